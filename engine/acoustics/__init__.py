@@ -1,0 +1,1 @@
+"""Measurements of the sound that need no model."""

@@ -1,0 +1,1 @@
+"""Plain data: tiers, items, edits and their history."""

@@ -1,0 +1,1 @@
+"""The aphasia filter and the relevance maps."""

@@ -1,0 +1,1 @@
+"""The backbone, the recogniser and AQFormer."""

@@ -1,0 +1,1 @@
+"""Judging what was said against the target."""

@@ -1,0 +1,1 @@
+"""Phonemes, their features, the lexicon and alignment."""

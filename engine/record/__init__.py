@@ -1,0 +1,1 @@
+"""A recording's TextGrid as the record of what a person decided."""

@@ -1,0 +1,1 @@
+"""Waveform, spectrogram, relevance and tiers on one time axis."""
