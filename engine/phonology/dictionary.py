@@ -1,0 +1,73 @@
+"""The shipped word lists: CMUdict's pronunciations, and how much each word is used."""
+
+import gzip
+import re
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from aphascope.engine.phonology.variants import Phones
+
+FOLDER = files("aphascope.resources") / "lexicon"
+
+
+class Usage(NamedTuple):
+    """How a common word (no name, no abbreviation) is used."""
+
+    zipf: float  # log10 of its uses in a billion words of print
+    level: int  # the smallest SCOWL list that holds it: 10 is everyday, 35 a small dictionary, 60 a large one
+    noun: bool  # a noun that takes a plural ending
+
+
+@cache
+def entries() -> dict[str, str]:
+    """CMUdict's lines, with "word(2)" as the key of a second pronunciation."""
+    text = re.sub(" #.*", "", _read("cmudict.dict.gz"))
+    return dict([line.split(" ", 1) for line in text.splitlines()])
+
+
+def look_up(word: str) -> list[Phones]:
+    """The pronunciations of a word in lower case, with stress digits. Empty if it has no entry."""
+    found, key = [], word
+    while key in entries():
+        found.append(tuple(entries()[key].split()))
+        key = f"{word}({len(found) + 1})"
+    return found
+
+
+def sound_alikes(phones: Phones) -> list[tuple[str, Phones]]:
+    """Entries that have nearly the consonants of `phones`: every homophone, and many more."""
+    keys, skeletons = _skeletons()
+    found, line, counted = [], 0, 0
+    for match in re.finditer(b"\n" + _skeleton("".join(phones)) + b"(?=\n)", skeletons):
+        line += skeletons.count(b"\n", counted, match.start())
+        counted = match.start()
+        found.append((keys[line].partition("(")[0], tuple(entries()[keys[line]].split())))
+    return found
+
+
+def usage(word: str) -> Usage | None:
+    """None for a name, an abbreviation or a word that few people know."""
+    if word not in _usage_lines():
+        return None
+    zipf, level, noun = _usage_lines()[word].split("\t")
+    return Usage(float(zipf), int(level), noun == "n")
+
+
+def _skeleton(phones: str) -> bytes:
+    """What no accepted variant changes: drops the letters that spell vowels, and merges T, D and DX."""
+    return phones.encode().translate(bytes.maketrans(b"D", b"T"), b"AEIOUHWYX012 ")
+
+
+@cache
+def _skeletons() -> tuple[list[str], bytes]:
+    return list(entries()), b"\n" + _skeleton("\n".join(entries().values())) + b"\n"
+
+
+@cache
+def _usage_lines() -> dict[str, str]:
+    return dict([line.split("\t", 1) for line in _read("usage.tsv.gz").splitlines()])
+
+
+def _read(name: str) -> str:
+    return gzip.decompress((FOLDER / name).read_bytes()).decode()
