@@ -70,6 +70,8 @@ class Audio:
         if self.duration <= _HELD_SECONDS:
             self._held = self._mix(self._whole if self._whole is not None else self._decode(0, self.length))
             self._decoder.close()
+        # The largest sample. That of a long recording is known once `stream` has been through it.
+        self.peak = None if self._held is None else float(np.abs(self._held).max())
         self._whole: np.ndarray | None = None
 
     def _check_limits(self, seconds: float) -> None:
@@ -159,7 +161,7 @@ class Audio:
         if self._held is not None:
             yield self._held.copy()
             return
-        decoder, done = type(self._decoder)(self.path), 0
+        decoder, done, peak = type(self._decoder)(self.path), 0, 0.0
         try:
             for position, block in decoder.blocks():
                 while done < min(position, self.length):
@@ -169,7 +171,10 @@ class Audio:
                 block = block[:, done - position : self.length - position]
                 done += block.shape[1]
                 if block.size:
-                    yield self._mix(block)
+                    mixed = self._mix(block)
+                    peak = max(peak, float(mixed.max()), -float(mixed.min()))
+                    yield mixed
+            self.peak = peak
         finally:
             decoder.close()
 

@@ -1,8 +1,8 @@
 """Praat's TextGrid files. All four layouts are read; the long text layout is written, in UTF-8."""
 
 import math
-from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from operator import itemgetter
 from pathlib import Path
 
 from aphascope.engine.document.tiers import Grid, Interval, Tier
@@ -13,11 +13,11 @@ from aphascope.engine.problems import Problem
 
 MAX_BYTES = 100 * 10**6
 SHORTEST = 1e-4  # seconds given to a label that has no room, because Praat would drop it or its neighbour
-_ROUNDING = 1e-3  # an overlap up to this is another program's rounding
 _SLIVER = 1e-9  # a gap up to this is arithmetic's
 
+_TIMES = itemgetter(0, 1)
+
 _Values = TextValues | BinaryValues
-_Found = list[tuple[Interval, int]]  # each with its place in the file
 
 
 def read_textgrid(path: Path | str) -> Grid:
@@ -26,7 +26,12 @@ def read_textgrid(path: Path | str) -> Grid:
 
 
 def parse_textgrid(data: bytes, name: Path | str) -> Grid:
-    """The tiers in a file's bytes. `name` is for messages."""
+    """The tiers in a file's bytes, with any overlap mended. `name` is for messages."""
+    return _mended(parse_unmended(data, name))
+
+
+def parse_unmended(data: bytes, name: Path | str) -> Grid:
+    """The tiers as Praat holds them after reading, which allows overlaps and times past the end."""
     if data.startswith(BinaryValues.SIGNATURE):
         return _by_tier(BinaryValues(data, str(name)))
     values = TextValues(to_text(data), str(name))
@@ -46,83 +51,79 @@ def _by_tier(values: _Values) -> Grid:
     tiers: list[Tier] = []
     # Other programs miscount, so whatever follows the declared number is read too.
     while len(tiers) < declared or values.has_text():
-        name, points = _tier_head(values)
+        head = _tier_head(values)
         size = values.count()
-        found: _Found = []
+        found: list[Interval] = []
         while len(found) < size or values.has_number():
             if values.has_text():
-                raise values.problem(f"tier {name!r} holds {len(found)} of the {size} entries it declares", 1)
-            found.append(_entry(values, points))
-        tiers.append(_tier(values, name, points, found))
-    return _grid(values, start, end, tiers)
+                raise values.problem(f"tier {head.name!r} declares {size} entries but holds {len(found)}", 1)
+            found.append(_entry(values, head.points))
+        tiers.append(_tier(head, found))
+    values.finish()
+    return Grid(start, end, tuple(tiers))
 
 
 def _by_time(values: TextValues) -> Grid:
     start, end = values.number(), values.number()
     heads = [_tier_head(values) for _ in range(values.count())]
-    found: list[_Found] = [[] for _ in heads]
+    found: list[list[Interval]] = [[] for _ in heads]
     while values.has_number():
         index = values.count() - 1
         if not 0 <= index < len(heads):
             raise values.problem(f"there is no tier {index + 1}")
-        found[index].append(_entry(values, heads[index][1]))
-    return _grid(values, start, end, [_tier(values, *head, f) for head, f in zip(heads, found, strict=True)])
+        found[index].append(_entry(values, heads[index].points))
+    values.finish()
+    return Grid(start, end, tuple(map(_tier, heads, found)))
 
 
-def _tier_head(values: _Values) -> tuple[str, bool]:
+def _tier_head(values: _Values) -> Tier:
+    """A tier as it stands before any entry: an interval tier has one empty interval."""
     if (kind := values.kind()) not in ("IntervalTier", "TextTier"):
         raise values.problem(f"expected IntervalTier or TextTier, found {kind[:40]!r}")
-    name, _, _ = values.text(), values.number(), values.number()
-    return name, kind == "TextTier"
+    name, whole = values.text(), Interval(values.number(), values.number())
+    return Tier(name, points=True) if kind == "TextTier" else Tier(name, (whole,))
 
 
-def _entry(values: _Values, points: bool) -> tuple[Interval, int]:
-    start, place = values.number(), values.place
+def _entry(values: _Values, points: bool) -> Interval:
+    start = values.number()
     end = start if points else values.number()
-    if end < start:
-        raise values.problem(f"an interval ends at {end:g} s, before its start at {start:g} s")
-    return Interval(start, end, values.text()), place
+    if end < start - SHORTEST:
+        raise values.problem(f"an interval ends at {end} s, before its start at {start} s")
+    return Interval(start, end, values.text())
 
 
-def _tier(values: _Values, name: str, points: bool, found: _Found) -> Tier:
-    found.sort(key=lambda entry: entry[0][:2])
-    reached = -math.inf
-    for (start, end, _), place in found:
-        if start < reached - _ROUNDING:
-            raise values.problem(
-                f"in tier {name!r}, two intervals overlap at {start:g} s", place - values.place
-            )
-        reached = max(reached, end)
-    return Tier(name, tuple(_spaced((interval for interval, _ in found), points)), points)
+def _tier(head: Tier, found: list[Interval]) -> Tier:
+    return Tier(head.name, tuple(sorted(found, key=_TIMES)) or head.intervals, head.points)
 
 
-def _grid(values: _Values, start: float, end: float, tiers: list[Tier]) -> Grid:
-    values.finish()
-    return Grid(*_span(start, end, tiers), tuple(tiers))
-
-
-def _span(start: float, end: float, tiers: list[Tier]) -> tuple[float, float]:
+def _mended(grid: Grid) -> Grid:
+    tiers = tuple(Tier(tier.name, _spaced(tier), tier.points) for tier in grid.tiers)
     filled = [tier.intervals for tier in tiers if tier.intervals]
-    start = min([start, *(intervals[0].start for intervals in filled)])
-    end = max([end, *(intervals[-1].end for intervals in filled)])
-    return start, end if end > start else start + SHORTEST
+    start = min([grid.start, *(intervals[0].start for intervals in filled)])
+    end = max([grid.end, *(intervals[-1].end for intervals in filled)])
+    return Grid(start, end if end > start else start + SHORTEST, tiers)
 
 
-def _spaced(intervals: Iterable[Interval], points: bool) -> Iterator[Interval]:
-    """Sorted intervals with every label kept, none overlapping and none of zero length."""
+def _spaced(tier: Tier) -> tuple[Interval, ...]:
+    """Every label kept, in order, with no overlap, no zero length and no two points at one time."""
+    spaced: list[Interval] = []
     reached = -math.inf
-    for interval in intervals:
+    for interval in sorted(tier.intervals, key=_TIMES):
         start, end, label = interval
-        if points:
+        if tier.points:
             reached = start if start > reached else reached + SHORTEST
-            yield Interval(reached, reached, label)
+            spaced.append(Interval(reached, reached, label))
         elif end > start >= reached:
             reached = end
-            yield interval
+            spaced.append(interval)
         elif label or end > max(start, reached):
-            start = max(start, reached)
+            if label and start < reached and start > spaced[-1].start + _SLIVER:
+                spaced[-1] = spaced[-1]._replace(end=start)  # a label keeps its start
+            else:
+                start = max(start, reached)
             reached = end if end > start else start + SHORTEST
-            yield Interval(start, reached, label)
+            spaced.append(Interval(start, reached, label))
+    return tuple(spaced)
 
 
 def _filled(intervals: tuple[Interval, ...], start: float, end: float) -> list[Interval]:
@@ -141,11 +142,9 @@ def _filled(intervals: tuple[Interval, ...], start: float, end: float) -> list[I
 
 def format_textgrid(grid: Grid) -> str:
     """The text of a file in which every interval tier runs unbroken from the start to the end."""
-    tiers = [
-        Tier(tier.name, tuple(_spaced(sorted(tier.intervals, key=lambda i: i[:2]), tier.points)), tier.points)
-        for tier in grid.tiers
-    ] or [Tier("words")]  # Praat can't work on a TextGrid without a tier
-    start, end = _span(grid.start, grid.end, tiers)
+    grid = _mended(grid)
+    start, end = grid.start, grid.end
+    tiers = grid.tiers or (Tier("words"),)  # Praat can't work on a TextGrid without a tier
     xmin, xmax = f"xmin = {_number(start)} \n", f"xmax = {_number(end)} \n"
     parts = ['File type = "ooTextFile"\nObject class = "TextGrid"\n\n', xmin, xmax]
     parts.append(f"tiers? <exists> \nsize = {len(tiers)} \nitem []: \n")

@@ -1,0 +1,182 @@
+"""Playing a stretch of a recording, at the sound device's own rate."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import soxr
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from aphascope.engine.acoustics.stretch import stretched_blocks
+from aphascope.engine.problems import Problem
+
+if TYPE_CHECKING:
+    from aphascope.engine.formats.audio import Audio
+
+_BUFFER = 0.15  # seconds queued in the device, which carry the sound over a busy moment
+_WRITE = 0.02  # seconds handed over at a time, and so the longest wait for a stop
+_RUN_OUT = 0.25  # seconds of silence after the end; some drivers and headsets drop what they hold at closing
+_LOOP_GAP = 0.25
+_FADE = 0.002  # against clicks at the edges of a selection
+_QUIET_PEAK = 0.25  # a recording that never reaches this is raised to it
+_MOST_GAIN = 300.0
+_DEVICE = threading.Lock()  # PortAudio is not safe to open and close from two threads
+
+
+class Player(QObject):
+    """Plays one thing at a time. All signals come in the thread that made it."""
+
+    position = Signal(float)  # the time in the recording that is being heard
+    finished = Signal()  # playing has ended: at the end, by `stop`, or after `failed`
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._run: _Run | None = None
+        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._run is not None
+
+    def play(
+        self,
+        audio: "Audio",
+        start: float = 0.0,
+        end: float | None = None,
+        speed: float = 1.0,
+        loop: bool = False,
+    ) -> None:
+        """Start at once, in place of whatever is playing. A `speed` below 1 slows it and keeps the pitch."""
+        if self._run:
+            self._run.stopping.set()
+        end = audio.duration if end is None else min(end, audio.duration)
+        self._run = _Run(audio, max(0.0, start), end, speed, loop)
+        self._run.start()
+        self._timer.start()
+
+    def stop(self) -> None:
+        """Fall silent. Call it before the app exits."""
+        if self._run:
+            self._run.stopping.set()
+            self._run = None
+            self._timer.stop()
+            self.finished.emit()
+
+    def _tick(self) -> None:
+        run = self._run
+        if run and run.over.is_set():
+            self._run = None
+            self._timer.stop()
+            if run.failure:
+                self.failed.emit(run.failure)
+            if not self._run:
+                self.finished.emit()
+        elif run:
+            self.position.emit(run.position())
+
+
+class _Run(threading.Thread):
+    """One playing. It touches no Qt object, and ends by itself when the app does."""
+
+    def __init__(self, audio: "Audio", start: float, end: float, speed: float, loop: bool) -> None:
+        super().__init__(name="playback")
+        self._audio, self._from, self._to, self._speed, self._loop = audio, start, end, speed, loop
+        self._first, self._length = (
+            round(start * audio.rate),
+            round(end * audio.rate) - round(start * audio.rate),
+        )
+        self._clock = (0.0, 0.0, 0.0)  # seconds heard, when that was so, and seconds written
+        self._heard = 0.0
+        self.stopping = threading.Event()
+        self.over = threading.Event()  # the last sample has been heard, or never will be
+        self.failure = ""
+
+    def position(self) -> float:
+        heard, when, written = self._clock
+        self._heard = heard = max(self._heard, min(written, heard + time.monotonic() - when))
+        if self._loop and self._length > 0:
+            heard %= round(self._length / self._speed) / self._audio.rate + _LOOP_GAP
+        return min(self._to, self._from + heard * self._speed)
+
+    def run(self) -> None:
+        try:
+            with _DEVICE:
+                if self._length > 0 and not self.stopping.is_set():
+                    self._play()
+        except Problem as problem:
+            self.failure = str(problem)
+        finally:
+            self.over.set()
+
+    def _play(self) -> None:
+        try:
+            import sounddevice
+        except OSError as error:
+            raise Problem(
+                "Can't play: PortAudio is not installed (on Debian or Ubuntu: libportaudio2)."
+            ) from error
+        try:
+            with contextlib.closing(_open_device(sounddevice)) as stream:
+                stream.start()
+                self._feed(stream)
+                stream.abort()
+        except sounddevice.PortAudioError as error:
+            raise Problem("Can't play: the sound device stopped working or is in use.") from error
+
+    def _feed(self, stream: Any) -> None:
+        rate, latency = round(stream.samplerate), stream.latency
+        size, written = round(_WRITE * rate), 0.0
+        for block, ended in self._output(rate, latency):
+            for at in range(0, len(block), size):
+                if self.stopping.is_set() or not threading.main_thread().is_alive():
+                    return
+                part = block[at : at + size]
+                stream.write(np.repeat(part.clip(-1, 1)[:, None], stream.channels, axis=1))
+                written += len(part) / rate
+                self._clock = (written - latency, time.monotonic(), written)
+            if ended:
+                self.over.set()
+
+    def _output(self, rate: int, latency: float) -> Iterator[tuple[np.ndarray, bool]]:
+        """Blocks at the device's rate, and whether the sound has been heard out once each is written."""
+        audio = self._audio
+        gain = min(_MOST_GAIN, max(1.0, _QUIET_PEAK / audio.peak)) if audio.peak else 1.0
+        while True:
+            resampler = soxr.ResampleStream(audio.rate, rate, 1)
+            for block in stretched_blocks(self._read, self._length, audio.rate, self._speed):
+                yield resampler.resample_chunk(block * gain), False
+            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True), False
+            if not self._loop:
+                break
+            yield np.zeros(round(_LOOP_GAP * rate), np.float32), False
+        yield np.zeros(round((latency + 2 * _WRITE) * rate), np.float32), True
+        yield np.zeros(round(_RUN_OUT * rate), np.float32), False
+
+    def _read(self, first: int, last: int) -> np.ndarray:
+        samples = self._audio.samples(self._first + first, self._first + last)
+        places = np.arange(first, first + len(samples)) + 0.5
+        fade = np.minimum(places, self._length - places) / (_FADE * self._audio.rate)
+        return samples * fade.clip(0, 1).astype(np.float32)
+
+
+def _open_device(sounddevice: Any) -> Any:
+    for again in (False, True):
+        try:
+            if again:  # PortAudio lists devices only as it starts, and one may have been plugged in since
+                sounddevice._terminate()
+                sounddevice._initialize()
+            device = sounddevice.query_devices(kind="output")
+            return sounddevice.OutputStream(
+                samplerate=device["default_samplerate"],
+                channels=min(2, device["max_output_channels"]),
+                dtype="float32",
+                latency=_BUFFER,
+            )
+        except (sounddevice.PortAudioError, ValueError):
+            continue
+    raise Problem("Can't play: no sound device is available. Connect speakers or headphones and try again.")
