@@ -1,4 +1,4 @@
-"""The shipped word lists: CMUdict's pronunciations, and how much each word is used."""
+"""The shipped word lists: CMUdict's pronunciations, how much each word is used, and what it means."""
 
 import gzip
 import re
@@ -12,7 +12,7 @@ FOLDER = files("aphascope.resources") / "lexicon"
 
 
 class Usage(NamedTuple):
-    """How a common word (no name, no abbreviation) is used."""
+    """How much a word is used."""
 
     zipf: float  # log10 of its uses in a billion words of print
     level: int  # the smallest SCOWL list that holds it: 10 is everyday, 35 a small dictionary, 60 a large one
@@ -47,11 +47,16 @@ def sound_alikes(phones: Phones) -> list[tuple[str, Phones]]:
 
 
 def usage(word: str) -> Usage | None:
-    """None for a name, an abbreviation or a word that few people know."""
-    if word not in _usage_lines():
+    """None for most names, for abbreviations, and for words that few people know."""
+    if word not in _table("usage"):
         return None
-    zipf, level, noun = _usage_lines()[word].split("\t")
+    zipf, level, noun = _table("usage")[word].split("\t")
     return Usage(float(zipf), int(level), noun == "n")
+
+
+def definitions(word: str) -> list[str]:
+    """WordNet's first two definitions of a word with no ending."""
+    return _table("definitions")[word].split("\t") if word in _table("definitions") else []
 
 
 def _skeleton(phones: str) -> bytes:
@@ -65,8 +70,8 @@ def _skeletons() -> tuple[list[str], bytes]:
 
 
 @cache
-def _usage_lines() -> dict[str, str]:
-    return dict([line.split("\t", 1) for line in _read("usage.tsv.gz").splitlines()])
+def _table(name: str) -> dict[str, str]:
+    return dict([line.split("\t", 1) for line in _read(f"{name}.tsv.gz").splitlines()])
 
 
 def _read(name: str) -> str:

@@ -39,6 +39,11 @@ def edit_cost(expected: str | None, said: str | None) -> float:
     return sum((change.cost for change in changes(expected, said)), 0.0)
 
 
+def signed(feature: str, value: str | None) -> str:
+    """A feature with its value, such as "−voice"."""
+    return (value or "").replace("-", "−") + feature
+
+
 def _value_cost(a: str | None, b: str | None) -> float:
     if a and b:
         return abs(_NUMBER[a] - _NUMBER[b]) / 2

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain, groupby
 
 from aphascope.engine.phonology.ipa import IPA, UnknownSymbol, read_ipa
 from aphascope.engine.problems import Problem
@@ -28,19 +29,33 @@ _SPELLING = re.compile("[cqxy]")  # IPA for no English phoneme, so in plain lett
 
 
 def parse_phones(text: str) -> tuple[str, ...]:
-    """Read a transcript in ARPAbet (any case, stress or none) or IPA (spaced or not), without its silences."""
+    """Read a transcript in ARPAbet (any case, stress or none) or IPA (spaced or not). Drops silences."""
     tokens = text.replace(",", " ").split()
     try:
         return tuple([phone for token in tokens for phone in _ARPABET[token]])
     except KeyError:
         pass
     tokens = [t if _NOT_SPEECH.fullmatch(t) else t.strip("/[]").removesuffix("@u") for t in tokens]
-    if len(tokens) == 1 and "/" in text and tokens[0] in ("sil", "pau", "epi"):
+    if len(tokens) == 1 and "/" in text and tokens[0] in ("sil", "sp", "spn", "pau", "epi"):
         return read_ipa(tokens[0])  # /sil/ is "seal"
     tokens = [t for t in tokens if t and not _NOT_SPEECH.fullmatch(t) and t.lower() != "sp"]
     # A slip in an ARPAbet transcript ("k ae tt") must not pass for IPA.
     strict = all(map(str.isascii, tokens)) and any(len(t) > 1 and t.upper() in _ARPABET for t in tokens)
     return tuple([phone for token in tokens for phone in _read_token(token, strict, len(tokens) > 1)])
+
+
+def parse_words(text: str) -> tuple[tuple[str, ...], ...]:
+    """As `parse_phones`, in words: a silence parts two words, and so does a space in running IPA."""
+    phones = parse_phones(text)
+    tokens = text.split()
+    if _ARPABET.keys() >= set(tokens) or len(tokens) == 1:
+        return (phones,) if phones else ()
+    sounds = [parse_phones(token) for token in tokens]
+    if sum(map(len, sounds)) != len(phones):  # a token reads otherwise on its own
+        return (phones,)
+    if any(len(one) > 2 for one in sounds):
+        return tuple(filter(None, sounds))
+    return tuple(tuple(chain.from_iterable(run)) for spoken, run in groupby(sounds, bool) if spoken)
 
 
 @lru_cache(maxsize=4096)
@@ -83,7 +98,12 @@ def to_ipa(phones: Iterable[str]) -> str:
     text = previous = ""
     for phone in phones:
         symbol = {"AH0": "ə", "ER0": "ɚ"}.get(phone) or IPA[phone.rstrip("012")]
-        fused = previous and read_ipa(previous + symbol) != read_ipa(previous) + read_ipa(symbol)
-        text += "." + symbol if fused else symbol
+        text += "." + symbol if _fuse(previous, symbol) else symbol
         previous = symbol
     return text
+
+
+@cache
+def _fuse(first: str, second: str) -> bool:
+    both = first + second
+    return (bool(first) and both.upper() in _ARPABET) or read_ipa(both) != read_ipa(first) + read_ipa(second)

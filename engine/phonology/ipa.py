@@ -62,7 +62,7 @@ _GLOTTAL_ONSET = re.compile("^[ˈˌ]?ʔ(?=[ɑaɒæʌəɐɔoɛeɝɚɜɪiʊu])")
 
 
 def read_ipa(text: str) -> tuple[str, ...]:
-    """The phonemes of unspaced IPA. Stress, length, tone and diacritics that change no phoneme are dropped."""
+    """The phonemes of unspaced IPA. Drops stress, length, tone, and diacritics that change no phoneme."""
     text = _GLOTTAL_ONSET.sub("", _TIES.sub("", unicodedata.normalize("NFD", text).translate(_SAME)))
     phones: list[str] = []
     for symbol in _PATTERN.findall(text):

@@ -1,4 +1,4 @@
-"""How any English word may be said: the dictionary, a guess from spelling, and the user's own pronunciations."""
+"""How any English word may be said: by the dictionary, by its spelling, or as the user has added."""
 
 import json
 import os
@@ -54,7 +54,7 @@ class Lexicon:
         return list(dict.fromkeys(listed + [_stress_like(model, phones) for phones in self._user[word]]))
 
     def accepted(self, word: str) -> tuple[Phones, ...]:
-        """The correct ways to say a word, without stress: the citation form, then those nearest to a listed one."""
+        """The correct ways to say a word, without stress: the citation form, then the least changed."""
         choices = self._choices(word)
         nearest_first = (forms(one, n) for n in range(max(map(len, choices)) + 1) for one in choices)
         return tuple(dict.fromkeys(islice(chain.from_iterable(nearest_first), MAX_ACCEPTED)))
@@ -62,6 +62,19 @@ class Lexicon:
     def accepts(self, word: str, phones: Sequence[str]) -> bool:
         """Whether `phones` is a correct way to say the word, be it past the bound of `accepted`."""
         return any(fits(choices, tuple(phones)) for choices in self._choices(word))
+
+    def accepts_phrase(self, words: Sequence[str], phones: Phones) -> bool:
+        """Whether `phones` is a correct way to say these words, and nothing more."""
+        starts = {0}
+        for word in words:
+            lengths = {len(form) for form in self.accepted(word)}
+            starts = {
+                at + n
+                for at in starts
+                for n in lengths
+                if at + n <= len(phones) and self.accepts(word, phones[at : at + n])
+            }
+        return len(phones) in starts
 
     def words_for(self, phones: Sequence[str]) -> list[str]:
         """The words that sound like `phones`, commonest first and names last."""

@@ -1,10 +1,11 @@
-"""Rebuilds the derived files in resources/lexicon. Run it with `python -m`; docs/phonology.md names its sources."""
+"""Rebuilds the derived files in resources/lexicon. docs/phonology.md gives the command and the sources."""
 
 import argparse
 import gzip
 import math
 import re
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,11 @@ from aphascope.engine.phonology.spelling import MAX_GRAPHONES
 from aphascope.engine.phonology.variants import Phones
 
 _Pair = tuple[str, Phones]  # a letter or a word, and its phonemes
+_SCOWL_LISTS = ("english-words", "american-words", "british-words", "variant_1-words", "english-contractions")
 _WORDS_IN_GOOGLE_BOOKS = 5.4e11  # the sum of the frequency list's counts
 # Nouns in WordNet only as symbols or in rare senses. An s after them is an error, not a plural.
-_NO_PLURAL = frozenset(
-    ["a", "am", "an", "are", "as", "at", "be", "do", "far", "go", "has", "have", "he", "here", "i", "in", "is", "it", "may", "me", "no", "now", "or", "so", "then", "there", "us", "was", "who", "why"]
+_NO_PLURAL = re.compile(
+    "a[mnst]?|are|be|do|far|go|ha(s|ve)|he|t?here|i[nst]?|may|me|now?|or|so|then|us|was|wh[oy]"
 )
 
 
@@ -81,35 +83,43 @@ def _align(word: str, phones: Phones, scores: dict[_Pair, float]) -> list[_Pair]
 
 
 def usage_table(scowl: Path, wordnet: Path, frequencies: Path) -> str:
-    """A line for each common word: the fields of `dictionary.Usage`."""
+    """A line for each word in use: the fields of `dictionary.Usage`."""
     levels: dict[str, int] = {}
     for level in (60, 55, 50, 40, 35, 20, 10):
-        for name in (
-            "english-words",
-            "american-words",
-            "british-words",
-            "variant_1-words",
-            "english-contractions",
-        ):
+        for name in _SCOWL_LISTS:
             if (path := scowl / f"{name}.{level}").exists():
                 levels |= dict.fromkeys(path.read_text("latin-1").split(), level)
+    for level in (35, 10):  # the names that everyone knows: countries, peoples, months
+        for name in (scowl / f"english-upper.{level}").read_text("latin-1").lower().split():
+            levels.setdefault(name, 50)
     counts = dict(line.split() for line in frequencies.read_text("utf-8-sig").splitlines())
-    nouns = {line.split()[0] for line in (wordnet / "index.noun").read_text().splitlines()} - _NO_PLURAL
+    nouns = {line.split()[0] for line in (wordnet / "index.noun").read_text().splitlines()}
+    for place in re.findall(r"^\d+ 15 n \w+ ([A-Z][a-z]+) ", (wordnet / "data.noun").read_text(), re.M):
+        if int(counts.get(place.lower(), 0)) > _WORDS_IN_GOOGLE_BOOKS * 1e-5:
+            levels.setdefault(place.lower(), 50)
     lines = []
     for word, level in sorted(levels.items()):
-        if (
-            re.fullmatch("[a-z']+", word)
-            and not word.endswith("'s")
-            and (word in dictionary.entries() or level <= 40)
-        ):
-            zipf = math.log10(int(counts[word]) / _WORDS_IN_GOOGLE_BOOKS * 1e9) if word in counts else 0.0
-            already_plural = (
-                word.endswith("s") and not word.endswith("ss") and word[:-1] in levels and len(word) > 3
-            )
-            lines.append(
-                f"{word}\t{max(zipf, 0):.1f}\t{level}\t{'n' if word in nouns and not already_plural else '-'}\n"
-            )
+        if re.fullmatch("[a-z']+(?<!'s)", word) and (word in dictionary.entries() or level <= 40):
+            zipf = max(0, math.log10(int(counts.get(word, 1)) / _WORDS_IN_GOOGLE_BOOKS * 1e9))
+            plural = re.fullmatch("...+(?<!s)s", word) and word[:-1] in levels
+            noun = word in nouns and not plural and not _NO_PLURAL.fullmatch(word)
+            lines.append(f"{word}\t{zipf:.1f}\t{level}\t{'n' if noun else '-'}\n")
     return "".join(lines)
+
+
+def definition_table(wordnet: Path, words: Container[str]) -> str:
+    """A line for each of these words with its first two definitions, those of the noun first."""
+    senses: dict[str, list[str]] = {}
+    for part in ("noun", "verb", "adj"):
+        data, index = (
+            [line for line in (wordnet / f"{name}.{part}").read_text().splitlines() if line[0] != " "]
+            for name in ("data", "index")
+        )
+        glosses = {line[:8]: line.split("| ")[1].split(";")[0].strip() for line in data}
+        for fields in map(str.split, index):
+            if fields[0] in words:
+                senses.setdefault(fields[0], []).extend(glosses[key] for key in fields[-int(fields[2]) :])
+    return "".join("\t".join([word, *senses[word][:2]]) + "\n" for word in sorted(senses))
 
 
 def main() -> None:
@@ -120,11 +130,14 @@ def main() -> None:
         nargs=3,
         type=Path,
         metavar=("SCOWL", "WORDNET", "FREQUENCIES"),
-        help="rebuild usage.tsv.gz from these, in place of graphones.npz",
+        help="rebuild the two word tables from these, in place of graphones.npz",
     )
     sources, folder = parser.parse_args().usage, Path(str(dictionary.FOLDER))
     if sources:
-        (folder / "usage.tsv.gz").write_bytes(gzip.compress(usage_table(*sources).encode(), mtime=0))
+        usage = usage_table(*sources)
+        definitions = definition_table(sources[1], set(usage.split()))
+        for name, text in (("usage", usage), ("definitions", definitions)):
+            (folder / f"{name}.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
     else:
         graphones, stream = learn_graphones(spelling_entries())
         np.savez_compressed(folder / "graphones.npz", graphones=graphones, stream=stream)

@@ -63,7 +63,7 @@ class Speller:
 
 
 def _grams(stream: np.ndarray) -> list[np.ndarray]:
-    """Sorted n-grams for each n: every occurrence of the longest, and one for each graphone before a shorter."""
+    """Sorted n-grams for each n. The longest come once a use, the others once a graphone before them."""
     stream = stream.astype(np.int64)
     ends = np.flatnonzero(stream == 0)
     place = np.arange(len(stream)) - np.repeat(np.r_[0, ends[:-1] + 1], np.diff(ends, prepend=-1))
