@@ -35,13 +35,13 @@ class Player(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._run: _Run | None = None
+        self._run: _Run | None = None  # the latest, which may still be running out in silence
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     @property
     def playing(self) -> bool:
-        return self._run is not None
+        return self._timer.isActive()
 
     def play(
         self,
@@ -60,24 +60,22 @@ class Player(QObject):
         self._timer.start()
 
     def stop(self) -> None:
-        """Fall silent. Call it before the app exits."""
-        if self._run:
+        """Fall silent."""
+        if self._run and self.playing:
             self._run.stopping.set()
-            self._run = None
             self._timer.stop()
             self.finished.emit()
 
     def _tick(self) -> None:
-        run = self._run
-        if run and run.over.is_set():
-            self._run = None
-            self._timer.stop()
-            if run.failure:
-                self.failed.emit(run.failure)
-            if not self._run:
-                self.finished.emit()
-        elif run:
-            self.position.emit(run.position())
+        assert self._run
+        if not self._run.over.is_set():
+            self.position.emit(self._run.position())
+            return
+        self._timer.stop()
+        if self._run.failure:
+            self.failed.emit(self._run.failure)
+        if not self.playing:
+            self.finished.emit()
 
 
 class _Run(threading.Thread):
@@ -145,7 +143,7 @@ class _Run(threading.Thread):
     def _output(self, rate: int, latency: float) -> Iterator[tuple[np.ndarray, bool]]:
         """Blocks at the device's rate, and whether the sound has been heard out once each is written."""
         audio = self._audio
-        gain = min(_MOST_GAIN, max(1.0, _QUIET_PEAK / audio.peak)) if audio.peak else 1.0
+        gain = min(_MOST_GAIN, min(1.0, max(_QUIET_PEAK, audio.peak)) / audio.peak) if audio.peak else 1.0
         while True:
             resampler = soxr.ResampleStream(audio.rate, rate, 1)
             for block in stretched_blocks(self._read, self._length, audio.rate, self._speed):

@@ -1,4 +1,4 @@
-"""Resonances of the vocal tract, from the poles of Burg's linear prediction, with Praat's standard settings."""
+"""Resonances of the vocal tract, from the poles of Burg's linear prediction, set as in Praat."""
 
 import math
 
@@ -11,9 +11,9 @@ _EMPHASIS_FROM = 50.0  # Hz
 _MARGIN = 50.0  # Hz; poles this near to 0 or to the ceiling are the slope of the spectrum
 
 
-def formants(samples: np.ndarray, rate: int, ceiling: int = 5500, count: int = 5) -> Track:
+def formants(samples: np.ndarray, rate: int, ceiling: float = 5500.0, count: int = 5) -> Track:
     """Formants in Hz as [frame, formant], lowest first. The ceiling suits a woman; use 5000 for a man."""
-    times = frame_times(len(samples) / rate, 2 * _WINDOW, _WINDOW / 4)
+    times = frame_times(len(samples), rate, 2 * _WINDOW, _WINDOW / 4)
     if not len(times):
         return Track(times, np.zeros((0, count)))
     new_rate = 2 * round(ceiling)

@@ -16,8 +16,9 @@ class Track(NamedTuple):
     values: np.ndarray
 
 
-def frame_times(duration: float, window: float, step: float) -> np.ndarray:
+def frame_times(length: int, rate: int, window: float, step: float) -> np.ndarray:
     """The centres of as many whole windows as fit, with equal margins at both ends."""
+    duration = length * (1 / rate)  # rounded as Praat rounds it, so that a frame that just fits counts alike
     count = max(0, int(np.floor((duration - window) / step)) + 1)
     return duration / 2 + (np.arange(count) - (count - 1) / 2) * step
 

@@ -10,7 +10,7 @@ _HEARING_THRESHOLD = 2e-5  # Pa; as in Praat, a sample of 1 is taken for 1 Pa
 def intensity(samples: np.ndarray, rate: int, floor: float = 100.0) -> Track:
     """Intensity in dB, smoothed just enough to hide the pulses of a voice at `floor` Hz."""
     window = 6.4 / floor
-    times = frame_times(len(samples) / rate, window, 0.8 / floor)
+    times = frame_times(len(samples), rate, window, 0.8 / floor)
     if not len(times):
         return Track(times, np.zeros(0))
     size = min(len(samples), 2 * int(window * rate / 2) + 1)

@@ -1,7 +1,7 @@
 """The waveform and spectrogram of a recording of any length, at any zoom, in about the same short time.
 
-One pass over the sound fills a pyramid of extremes and a 16 kHz copy. Until it is through, a close view is read
-from the file, and a wide one is sketched from short probes.
+One pass over the sound fills a pyramid of extremes and a 16 kHz copy. Until it is through, a close view is
+read from the file, and a wide one is sketched from short probes.
 """
 
 import math
@@ -70,7 +70,7 @@ class Overview:
         return self._scanned == math.inf
 
     def scan(self, progress: Callable[[float], None] = lambda fraction: None) -> None:
-        """Go through the sound. `progress` hears the fraction done when there is more to draw, and may raise."""
+        """Go through the sound. `progress` gets the fraction done as there is more to draw, and may raise."""
         if self.complete:
             return
         self._probe(progress)
@@ -145,7 +145,7 @@ class Overview:
         return picture(columns, rate, settings, edges[0], edges[-1])
 
     def _edges(self, start: float, end: float, width: int, finest: float) -> np.ndarray:
-        """Column edges on a grid that starts at time 0, so that panning moves the picture and changes nothing."""
+        """Column edges on a grid that starts at time 0, so that panning only moves the picture."""
         step = float(f"{(end - start) / max(1, width):.6g}")
         step = step if step > 2 * finest else finest
         first = math.floor(max(0.0, start) / step)

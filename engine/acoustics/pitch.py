@@ -17,7 +17,7 @@ _LAG_RATE = 32_000  # lags are interpolated to at least this many a second befor
 def pitch(samples: np.ndarray, rate: int, floor: float = 75.0, ceiling: float = 600.0) -> Track:
     """Pitch in Hz, NaN where there is no voice. Silence is judged against the loudest of these samples."""
     step = _PERIODS / floor / 4
-    times = frame_times(len(samples) / rate, _PERIODS / floor, step)
+    times = frame_times(len(samples), rate, _PERIODS / floor, step)
     loudest = np.abs(samples - samples.mean()).max() if len(times) else 0
     if not loudest:
         return Track(times, np.full(len(times), np.nan))

@@ -27,7 +27,7 @@ class Pyramid:
             )
 
     def _cut(self, edges: np.ndarray) -> tuple[int, np.ndarray]:
-        """A level with 4 to 8 stretches between edges, or the finest, and the edges counted in its stretches."""
+        """A level with 4 to 8 stretches between edges, or the finest, and the edges in its stretches."""
         span = (edges[1] - edges[0]) / BLOCK
         depth = min(len(self._levels) - 1, max(0, int(np.log2(span / 4))))
         return depth, (edges // (BLOCK << depth)).astype(int).clip(0, self._levels[depth].shape[1] - 1)

@@ -1,4 +1,4 @@
-"""`aphascope convert IN OUT`: rewrite a TextGrid in a form that every program reads, or list it as a table."""
+"""`aphascope convert IN OUT`: rewrite a TextGrid in the plainest form, or list it as a table."""
 
 import argparse
 import json

@@ -4,11 +4,14 @@ import hashlib
 import io
 import os
 import re
+import tempfile
 import threading
 import wave
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import soxr
@@ -16,6 +19,9 @@ import soxr
 from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.formats.files import checked_size, reading
 from aphascope.engine.problems import Problem
+
+if TYPE_CHECKING:
+    from aphascope.engine.formats.decoder import Decoder
 
 SUFFIXES = (
     *(".wav", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc", ".wma"),
@@ -27,6 +33,9 @@ MAX_BYTES = 64 * 10**9
 MAX_CHANNELS = 32
 RATES = (2_000, 384_000)
 _HELD_SECONDS = 60
+_BLOCK = 1 << 16
+
+_Blocks = Iterator[tuple[int, np.ndarray]]
 
 
 class CutOff(Problem):
@@ -52,27 +61,23 @@ class Audio:
         self._size = checked_size(path, MAX_BYTES)
         self._decoder = Decoder(path)
         self._lock = threading.Lock()
-        self._held: np.ndarray | None = None
         self.rate = self._decoder.rate
         self.channels = self._decoder.channels
         self._check_limits(self._decoder.stated_seconds)
-        self.length = self._measure()  # in samples
-        self.duration = self.length / self.rate
-        self._check_limits(self.duration)
+        self.length, whole = self._measure()  # in samples
         if not self.length:
             raise Problem(f"{path}: the file holds no sound; it is empty or cut off")
-        promised = self._decoder.promised_seconds
-        slack = 0.005 if path.suffix.lower() == ".wav" else 0.15  # lossy codecs count their padding
-        self.notice = ""  # plain words for the user when the file is cut off
-        if promised - self.duration > slack:
-            self.notice = f"the file is cut off: it holds {self.duration:.2f} s of {promised:.2f} s"
-        self._weights = self._mix_weights()
-        if self.duration <= _HELD_SECONDS:
-            self._held = self._mix(self._whole if self._whole is not None else self._decode(0, self.length))
-            self._decoder.close()
+        self._weights = self._mix_weights(whole)
+        self._held = None if whole is None else self._mix(whole)
         # The largest sample. That of a long recording is known once `stream` has been through it.
         self.peak = None if self._held is None else float(np.abs(self._held).max())
-        self._whole: np.ndarray | None = None
+        if self._held is None and not self._decoder.jumps_exactly:
+            self._held = self._spool()
+            self.length = len(self._held)
+        self.duration = self.length / self.rate
+        self.notice = self._decoder.cut_off(self.duration)  # plain words for the user, or ""
+        if self._held is not None:
+            self._decoder.close()
 
     def _check_limits(self, seconds: float) -> None:
         if seconds > MAX_HOURS * 3600 + 1:
@@ -86,8 +91,8 @@ class Audio:
         if self.channel is not None and not 1 <= self.channel <= self.channels:
             raise Problem(f"{self.path}: there is no channel {self.channel}; the file has {self.channels}")
 
-    def _measure(self) -> int:
-        """Find the true end by decoding up to it, since headers can be absent, estimated or wrong."""
+    def _measure(self) -> tuple[int, np.ndarray | None]:
+        """The true length, since headers can be absent, estimated or wrong; and all of a short recording."""
         stated = self._decoder.stated_seconds
         start = round((stated - 1) * self.rate) if stated > _HELD_SECONDS else 0
         step, end, kept = self.rate, 0, []
@@ -100,19 +105,34 @@ class Audio:
             if end or not start:
                 break
             start, step = max(0, start - step), step * 2
-        whole = not start and 0 < end <= _HELD_SECONDS * self.rate
-        self._whole = _join(iter(kept), 0, end, self.channels) if whole else None
-        return max(end, 0)
+        if start or not 0 < end <= _HELD_SECONDS * self.rate:
+            return self._decoder.without_padding(max(0, end)), None
+        end = self._decoder.without_padding(end)
+        return end, _join(iter(kept), 0, end, self.channels)
 
-    def _mix_weights(self) -> np.ndarray:
+    def _spool(self) -> np.ndarray:
+        """All the samples, in a nameless temporary file."""
+        try:
+            with tempfile.TemporaryFile() as file:
+                for block in self._decode_all(MAX_HOURS * 3600 * self.rate):
+                    file.write(block.tobytes())
+                file.flush()
+                return np.asarray(np.memmap(file, np.float32, "r"))
+        except OSError as error:
+            raise Problem(f"{self.path}: no room to unpack it: {error.strerror}") from error
+
+    def _mix_weights(self, sample: np.ndarray | None) -> np.ndarray:
+        """Equal shares, with a channel turned over if it would cancel the loudest."""
         if self.channel is not None or self.channels == 1:
             return np.eye(self.channels, dtype=np.float32)[(self.channel or 1) - 1]
-        sample = self._whole
         if sample is None:
-            places = np.linspace(0, max(0, self.length - self.rate // 2), 24).astype(int).tolist()
-            sample = np.hstack([self._decode(at, at + self.rate // 2) for at in places])
+            places = np.linspace(0, max(0, self.length - self.rate // 2), 48).astype(int).tolist()
+            size = self.rate // 2
+            sample = np.hstack(
+                [_join(self._decoder.blocks(at, size), at, at + size, self.channels) for at in places]
+            )
         centred = sample - sample.mean(1, keepdims=True)
-        products = (centred @ centred.T).astype(float)
+        products = np.einsum("as,bs->ab", centred, centred).astype(float)
         power = products.diagonal()
         loudest = power.argmax()
         opposed = products[loudest] < -0.2 * np.sqrt(power * power[loudest])
@@ -121,10 +141,8 @@ class Audio:
     def _mix(self, block: np.ndarray) -> np.ndarray:
         return block[0] if self.channels == 1 else np.einsum("c,cs->s", self._weights, block)
 
-    def _decode(self, first: int, last: int) -> np.ndarray:
-        with self._lock:
-            size = min(last - first, 1 << 16)
-            return _join(self._decoder.blocks(first, size), first, last, self.channels)
+    def _mixed(self, decoder: "Decoder", start: int = 0, size: int = _BLOCK) -> _Blocks:
+        return ((position, self._mix(block)[None]) for position, block in decoder.blocks(start, size))
 
     @cached_property
     def digest(self) -> str:
@@ -147,7 +165,8 @@ class Audio:
             return np.zeros(0, np.float32)
         if self._held is not None:
             return self._held[first:last].copy()
-        return self._mix(self._decode(first, last))
+        with self._lock:
+            return _join(self._mixed(self._decoder, first, min(last - first, _BLOCK)), first, last, 1)[0]
 
     def read(self, start: float = 0.0, end: float | None = None, rate: int | None = None) -> np.ndarray:
         """Float32 samples between two times, at the file's rate or at `rate`."""
@@ -158,28 +177,25 @@ class Audio:
 
     def stream(self) -> Iterator[np.ndarray]:
         """The whole recording in consecutive blocks, without holding up other readers."""
-        if self._held is not None:
-            yield self._held.copy()
-            return
-        decoder, done, peak = type(self._decoder)(self.path), 0, 0.0
-        try:
-            for position, block in decoder.blocks():
-                while done < min(position, self.length):
-                    gap = min(position, self.length, done + self.rate) - done
+        if self._held is None:
+            return self._decode_all(self.length)
+        return (self.samples(at, at + _BLOCK) for at in range(0, self.length, _BLOCK))
+
+    def _decode_all(self, limit: int) -> Iterator[np.ndarray]:
+        done, peak = 0, 0.0
+        with closing(type(self._decoder)(self.path)) as decoder:
+            for position, block in self._mixed(decoder):
+                while (gap := min(position, limit, done + _BLOCK) - done) > 0:
                     yield np.zeros(gap, np.float32)
                     done += gap
-                block = block[:, done - position : self.length - position]
-                done += block.shape[1]
-                if block.size:
-                    mixed = self._mix(block)
-                    peak = max(peak, float(mixed.max()), -float(mixed.min()))
-                    yield mixed
-            self.peak = peak
-        finally:
-            decoder.close()
+                if len(samples := block[0, done - position : max(0, limit - position)]):
+                    peak = max(peak, float(samples.max()), -float(samples.min()))
+                    yield samples
+                    done += len(samples)
+        self.peak = peak
 
 
-def _join(blocks: Iterator[tuple[int, np.ndarray]], first: int, last: int, channels: int) -> np.ndarray:
+def _join(blocks: _Blocks, first: int, last: int, channels: int) -> np.ndarray:
     joined = np.zeros((channels, last - first), np.float32)
     for position, block in blocks:
         low, high = max(first, position), min(last, position + block.shape[1])

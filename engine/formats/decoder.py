@@ -2,7 +2,9 @@
 
 import struct
 from collections.abc import Iterator
+from itertools import accumulate, chain, islice
 from pathlib import Path
+from statistics import median_low
 
 import av
 import numpy as np
@@ -13,8 +15,8 @@ from aphascope.engine.problems import Problem
 _CONTAINERS = "wav,w64,aiff,au,caf,nistsphere,flac,mp3,aac,ogg,amr,mov,matroska,avi,asf,mpeg,mpegts"
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 _WARM_UP = 0.25  # seconds that a lossy codec decodes after a jump before its output is right
+_OGG_PAGE = 256 * 1024  # samples in a full page
 _CLOCK_SLACK = 0.05  # a time stamp further than this from the count of samples marks a real gap
-_BLOCK = 1 << 16
 
 
 class Decoder:
@@ -50,6 +52,7 @@ class Decoder:
         if not streams:
             raise Problem(f"{self._path}: the file holds no sound")
         self._stream = streams[0]
+        self._kind = self._container.format.name.split(",")[0]
         self._moved = False
 
     def close(self) -> None:
@@ -63,19 +66,44 @@ class Decoder:
         return (self._container.duration or 0) / av.time_base
 
     @property
-    def promised_seconds(self) -> float:
-        """The length that the header vouches for; 0 where it is only a guess."""
-        kind = self._container.format.name
-        if kind == "wav":
-            return _wav_seconds(self._path)
-        counted = kind in ("flac", "aiff") or kind.startswith("mov") or (kind == "mp3" and self._first > 0)
-        return self.stated_seconds if counted else 0.0
+    def jumps_exactly(self) -> bool:
+        """Whether positions are right after a jump: to the sample, or in Matroska to the millisecond."""
+        if self._kind in ("wav", "w64", "caf", "aiff", "au"):
+            return self._stream.codec_context.name.startswith("pcm_")
+        return self._kind not in ("mpeg", "mpegts", "asf", "avi")
 
-    def blocks(self, start: int = 0, size: int = _BLOCK) -> Iterator[tuple[int, np.ndarray]]:
+    def without_padding(self, length: int) -> int:
+        """A decoded length, less the samples that only fill the last packet."""
+        stated = round(self.stated_seconds * self.rate)
+        return stated if self._kind == "mov" and 0 < length - stated < 4096 else length
+
+    def cut_off(self, seconds: float) -> str:
+        """Words for the user if the file was meant to hold more than these decoded seconds, else ""."""
+        promised, slack = 0.0, 0.15  # lossy codecs count their padding
+        if self._kind == "wav":
+            promised, slack = _wav_seconds(self._path), 0.005
+        elif self._kind in ("flac", "aiff", "mov") or (self._kind == "mp3" and self._first > 0):
+            promised = self.stated_seconds  # an MP3 with a lead-in has a header that counts its frames
+        elif self._kind == "matroska" and len(self._container.streams) == 1:
+            promised = self.stated_seconds - max(0.0, self._first)
+        elif self._kind == "ogg" and _ogg_page_broken(self._path):
+            return f"the file is cut off after {seconds:.2f} s"
+        if promised - seconds > slack:
+            return f"the file is cut off: it holds {seconds:.2f} s of {promised:.2f} s"
+        return ""
+
+    def blocks(self, start: int = 0, size: int = 1 << 16) -> Iterator[tuple[int, np.ndarray]]:
         """Positions and float32 [channel, sample] blocks, from `start` or a little earlier to the end."""
         fifo, shape, position = av.AudioFifo(), None, None
-        for frame in self._frames(start):
-            stamp = None if frame.pts is None else round((frame.pts * self._tick - self._origin) * self.rate)
+        frames = self._frames(start)
+        if self._stream.codec_context.name == "vorbis" and self._jump_target(start) is not None:
+            # Vorbis stamps are off where short and long packets meet, so the first few frames vote.
+            head = list(islice(frames, 15))
+            counts = accumulate((frame.samples for frame in head), initial=0)
+            votes = [(self._stamp(frame) or 0) - count for frame, count in zip(head, counts, strict=False)]
+            position, frames = median_low(votes or [0]), chain(head, frames)
+        for frame in frames:
+            stamp = self._stamp(frame)
             if position is None:
                 position = stamp or 0
             if frame.sample_rate != self.rate:
@@ -97,11 +125,20 @@ class Decoder:
         if fifo.samples:
             yield position or 0, self._array(fifo.read())
 
-    def _frames(self, start: int) -> Iterator[av.AudioFrame]:
+    def _stamp(self, frame: av.AudioFrame) -> int | None:
+        return None if frame.pts is None else round((frame.pts * self._tick - self._origin) * self.rate)
+
+    def _jump_target(self, start: int) -> int | None:
+        """The time stamp to jump to, or None to read from the beginning."""
         target = (start - self._warm_up) / self.rate + self._origin
-        if target > self._first + _WARM_UP:
+        if self._kind == "ogg":  # a jump into the last page gives wrong time stamps
+            target = min(target, self.stated_seconds + self._origin - _OGG_PAGE / self.rate)
+        return int(target / self._tick) if target > self._first + _WARM_UP else None
+
+    def _frames(self, start: int) -> Iterator[av.AudioFrame]:
+        if (target := self._jump_target(start)) is not None:
             try:
-                self._container.seek(int(target / self._tick), stream=self._stream)
+                self._container.seek(target, stream=self._stream)
             except av.FFmpegError:
                 return
         elif self._moved:  # only a fresh start drops the encoder's lead-in the same way each time
@@ -137,19 +174,28 @@ class Decoder:
         return block if channels == self.channels else np.tile(block.mean(0), (self.channels, 1))
 
 
+def _ogg_page_broken(path: Path) -> bool:
+    """Whether the file ends inside a page. Ogg states no length to compare with."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - (1 << 16)))
+        page = file.read().rpartition(b"OggS\0")[2]
+    return len(page) < 22 or len(page) < 22 + page[21] + sum(page[22 : 22 + page[21]])
+
+
 def _wav_seconds(path: Path) -> float:
     """The length in a WAV header, which FFmpeg silently shortens to what the file holds."""
     per_second = 0
     with path.open("rb") as file:
-        if file.read(12)[:4] != b"RIFF":
-            return 0.0
-        while len(head := file.read(20)) == 20:
+        kind = file.read(12)[:4]
+        if kind == b"RIFX":  # FFmpeg decodes its samples in the wrong byte order
+            raise Problem(f"{path}: a big-endian WAV file; save it as an ordinary WAV or as FLAC")
+        while kind == b"RIFF" and len(head := file.read(20)) >= 8:
             name, size = struct.unpack_from("<4sI", head)
-            if name == b"fmt ":
+            if name == b"fmt " and len(head) == 20:
                 code, _, _, per_second = struct.unpack_from("<HHII", head, 8)
                 per_second *= code in (1, 3, 6, 7, 0xFFFE)  # only these have a fixed size per sample
             elif name == b"data":
                 unknown = size >= 0xFFFF0000 or 0x7FFF0000 <= size <= 0x80000000  # written to a pipe
                 return size / per_second if per_second and not unknown else 0.0
-            file.seek(size + size % 2 - 12, 1)
+            file.seek(size + size % 2 + 8 - len(head), 1)
     return 0.0

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 from aphascope.engine.formats.table import Row, read_table
 from aphascope.engine.problems import Problem
@@ -44,8 +45,12 @@ def read_manifest(path: Path | str) -> list[Entry]:
 def _entry(row: Row, folder: Path, where: str) -> Entry:
     if not row["file"]:
         raise Problem(f"{where}: no file is named")
-    file = folder / row["file"].replace("\\", "/")
-    correct = row["correct"].casefold()
+    name = row["file"].replace("\\", "/")
+    file = folder / name
+    if not name.isascii() and not file.exists():  # macOS spells é as two characters, others as one
+        spellings = (folder / normalize(form, name) for form in ("NFC", "NFD"))
+        file = next((spelling for spelling in spellings if spelling.exists()), file)
+    correct = _keyword(row["correct"])
     if correct not in _TRUTH and correct not in _NOT_GIVEN:
         raise Problem(f"{where}: correct is {row['correct']!r}; write 1, 0 or nothing")
     return Entry(
@@ -53,19 +58,23 @@ def _entry(row: Row, folder: Path, where: str) -> Entry:
         target=row["target"],
         speaker=row["speaker"],
         aq=_aq(row["aq"], where),
-        said=row["said"],
+        said=row["said"].replace("\xa0", " "),
         correct=_TRUTH.get(correct),
-        split=row["split"].casefold(),
+        split=_keyword(row["split"]),
         line=row.line,
         extra={name: cell for name, cell in row.cells.items() if name not in REQUIRED + OPTIONAL},
     )
 
 
+def _keyword(text: str) -> str:
+    return normalize("NFKC", text).casefold().rstrip(".")
+
+
 def _aq(text: str, where: str) -> float | None:
-    if text.casefold() in _NOT_GIVEN:
+    if _keyword(text) in _NOT_GIVEN:
         return None
     try:
-        if 0 <= (aq := float(text.replace(",", "."))) <= 100:
+        if 0 <= (aq := float(_keyword(text).replace(",", "."))) <= 100:
             return aq
     except ValueError:
         pass

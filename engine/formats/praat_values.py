@@ -7,7 +7,7 @@ from itertools import islice
 
 from aphascope.engine.problems import Problem
 
-# Praat reads only numbers, "strings" and <flags>. Words, [indices] and ! comments between them are decoration.
+# Praat reads only numbers, "strings" and <flags>. Words, [indices] and ! comments are decoration.
 _VALUE = re.compile(
     r"""(?: [\s=]++ | ![^\n]*+ | \[[^\]\["\n]*+\]:? | [^\s=\d"<+\-.][^\s="\[]*+ )*+
         ( "(?:[^"]++|"")*+" | "|[^\s"!]++ | \Z )""",

@@ -5,10 +5,13 @@ import io
 import re
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.formats.files import read_bytes, to_text
@@ -45,45 +48,55 @@ def read_table(path: Path | str, required: Sequence[str], optional: Sequence[str
     data = read_bytes(path, MAX_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Problem(f"{path}: an old or password-protected Excel file; save it as .xlsx or .csv")
-    missing, tables = list(required), []
-    for lines in _sheets(path, data) if data.startswith(b"PK\x03\x04") else _readings(path, to_text(data)):
-        for line, cells in islice(lines, _HEADER_WITHIN):
-            names = [_column_name(cell) for cell in cells]
-            absent = [name for name in required if name not in names]
-            missing = min(missing, absent, key=len)
-            if not absent:
-                tables.append((line, names, lines))
-                break
-    if not tables:
-        raise Problem(
-            f"{path}: no column named {' or '.join(missing)}; the header needs {', '.join(required)}"
-        )
-    if len(tables) > 1 and data.startswith(b"PK\x03\x04"):
+    workbook = data.startswith(b"PK\x03\x04")
+    tables = _headers(path, _sheets(path, data) if workbook else _readings(path, to_text(data)), required)
+    if workbook and len(tables) > 1:
         raise Problem(f"{path}: {len(tables)} sheets have the columns {', '.join(required)}; keep one")
     line, names, lines = max(tables, key=lambda table: len(table[1]))
     for name in (*required, *optional):
         if names.count(name) > 1:
             raise Problem(f"{path}, line {line}: two columns are named {name}")
-    return list(_rows(path, names, lines, optional))
-
-
-def _rows(path: Path, names: list[str], lines: _Lines, optional: Sequence[str]) -> Iterator[Row]:
     blank = dict.fromkeys((name for name in (*names, *optional) if name), "")
+    rows = []
     for line, cells in lines:
-        if any(cells[len(names) :]):
-            raise Problem(f"{path}, line {line}: more cells than the header has columns")
+        if not workbook and any(cells[len(names) :]):
+            raise Problem(
+                f"{path}, line {line}: more cells than the header has; put text with commas in quotes"
+            )
         if _column_name(cells[0]) == names[0] and [_column_name(cell) for cell in cells] == names:
             continue  # the header again, where two tables were joined
-        yield Row(line, blank | {name: cell for name, cell in zip(names, cells, strict=False) if name})
+        rows.append(Row(line, blank | {name: cell for name, cell in zip(names, cells, strict=False) if name}))
+    return rows
+
+
+def _headers(
+    path: Path, readings: Iterator[_Lines], required: Sequence[str]
+) -> list[tuple[int, list[str], _Lines]]:
+    """For each sheet or separator that gives a header: its line, its names and the lines below it."""
+    missing, found = list(required), []
+    for lines in readings:
+        with suppress(Problem):  # quotes need not pair up under the wrong separator
+            for line, cells in islice(lines, _HEADER_WITHIN):
+                names = [_column_name(cell) for cell in cells]
+                absent = [name for name in required if name not in names]
+                missing = min(missing, absent, key=len)
+                if not absent:
+                    found.append((line, names, lines))
+                    break
+    if not found:
+        raise Problem(
+            f"{path}: no column named {' or '.join(missing)}; the header needs {', '.join(required)}"
+        )
+    return found
 
 
 def _column_name(cell: str) -> str:
-    return "_".join(cell.casefold().replace("-", " ").split())
+    return "_".join(normalize("NFKC", cell).casefold().replace("-", " ").split())
 
 
 def _readings(path: Path, text: str) -> Iterator[_Lines]:
     if "\0" in text:
-        raise Problem(f"{path}: not a table; save it as CSV (UTF-8), TSV or .xlsx")
+        raise Problem(f"{path}: not a table, or it holds NUL bytes; save it as CSV (UTF-8), TSV or .xlsx")
     for separator in "\t,;|":
         yield _split(path, text, separator)
 
@@ -99,7 +112,7 @@ def _split(path: Path, text: str, separator: str) -> _Lines:
                     raise csv.Error
                 return
             cells = [_unguard(cell.strip()) for cell in cells]
-            if any(cells):
+            if any(cells) and not cells[0].startswith("```"):  # a fence, from a table pasted out of a chat
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -120,7 +133,15 @@ def _sheets(path: Path, data: bytes) -> Iterator[_Lines]:
                     sheet.reset_dimensions()
                     rows = (["" if v is None else str(v).strip() for v in row] for row in sheet.values)
                     sheets.append([(line, cells) for line, cells in enumerate(rows, 1) if any(cells)])
-    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, SyntaxError, OSError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LookupError,
+        ValueError,
+        TypeError,
+        SyntaxError,
+        OSError,
+    ) as error:
         raise Problem(f"{path}: not an Excel workbook, or a damaged one") from error
     return map(iter, sheets)
 

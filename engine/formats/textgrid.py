@@ -180,7 +180,9 @@ def _number(value: float) -> str:
     if not math.isfinite(value):
         raise ValueError(f"{value} is not a time")
     text = repr(float(value) + 0.0)
-    return format(Decimal(text), "f") if "e" in text else text.removesuffix(".0")  # some readers refuse 1e-05
+    if 1e-12 < abs(value) < 1e-4:
+        return format(Decimal(text), "f")  # some readers refuse 1e-05
+    return text.removesuffix(".0")
 
 
 def _quoted(text: str) -> str:
