@@ -21,6 +21,7 @@ class Track:
     name: str
     points: bool = False
     intervals: list[Interval] = field(default_factory=list)
+    revision: int = field(default=0, compare=False)  # rises with each edit, for views that keep a drawing
 
     @property
     def kind(self) -> TierKind | None:
@@ -28,7 +29,7 @@ class Track:
         return KINDS.get(self.key)
 
     def overlapping(self, start: float, end: float) -> range:
-        """Indexes of what shares time with this stretch. A point at `start` is inside, one at `end` is not."""
+        """Indexes of what shares time with this stretch. A point at `start` is in, one at `end` is not."""
         find_first = bisect_left if self.points else bisect_right
         first = find_first(self.intervals, start, key=_END)
         return range(first, max(first, bisect_left(self.intervals, end, key=_START)))

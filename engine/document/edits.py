@@ -17,7 +17,9 @@ class Splice:
     new: tuple[Interval, ...]
 
     def apply(self, document: Document) -> None:
-        document[self.key].intervals[self.index : self.index + len(self.old)] = self.new
+        track = document[self.key]
+        track.intervals[self.index : self.index + len(self.old)] = self.new
+        track.revision += 1
 
     def inverse(self) -> "Splice":
         return Splice(self.key, self.index, self.new, self.old)

@@ -38,11 +38,11 @@ def from_phones(item: Item, lexicon: Lexicon, settings: Settings) -> Item:
 def judged(trial: Trial, lexicon: Lexicon, settings: Settings) -> Item:
     """The trial's item with its attempt, its pronunciation and each error's place in the target.
 
-    The error tiers have the last word, unless a person changed the phones elsewhere and left the errors as the
-    machine wrote them.
+    The error tiers have the last word, unless a person changed the phones elsewhere and left the errors as
+    the machine wrote them.
     """
     item = trial.item
-    if trial.status == "new" and not item.phones:
+    if trial.status == "new":
         return item
     implied = from_phones(item, lexicon, settings)
     errors = [_placed(error, implied.errors) for error in item.errors]

@@ -16,7 +16,7 @@ _DECIMALS = 4
 
 
 def merge(document: Document, item: Item) -> bool:
-    """Replace the untouched proposals that `item` overlaps. False, and no change, if it meets a person's item."""
+    """Replace the untouched proposals that `item` overlaps. False if it meets a person's item."""
     span = Interval(max(item.start, document.start), min(item.end, document.end), item.target or "")
     if span.end <= span.start:
         return False

@@ -107,7 +107,7 @@ class Record:
         return changed
 
     def save(self, set_aside: bool = False) -> Path | None:
-        """Write the file. With `set_aside`, someone else's version is first kept as a copy, which is returned."""
+        """Write the file. With `set_aside`, someone else's version is kept as a copy, which is returned."""
         if self.of_other_audio:
             raise Problem(
                 f"{self.path}: not saved: it belongs to another recording than {self.recording.name}"

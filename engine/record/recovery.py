@@ -7,7 +7,7 @@ short has no newline, and is ignored.
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import platformdirs
@@ -19,7 +19,8 @@ from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.formats.files import reading
 from aphascope.engine.problems import Problem
 from aphascope.engine.record.header import format_header, parse_header
-from aphascope.engine.record.record import Record
+from aphascope.engine.record.layout import to_grid
+from aphascope.engine.record.record import Record, read_document
 
 SUFFIX = ".journal"
 
@@ -82,6 +83,15 @@ class Unsaved:
     textgrid: Path
     seen: str | None
     document: Document
+
+    def already_saved(self) -> bool:
+        """True after a crash between a save and the removal of its journal."""
+        try:
+            saved = read_document(self.textgrid, self.document.end)
+        except Problem:
+            return False
+        ours = replace(self.document, details=replace(self.document.details, audio=saved.details.audio))
+        return to_grid(ours) == to_grid(saved)
 
 
 def read_journal(path: Path) -> Unsaved:

@@ -41,7 +41,7 @@ class Trial:
 
     @property
     def reviewed(self) -> bool:
-        return self.status in ("confirmed", "corrected")
+        return is_reviewed(self.status)
 
 
 def spans(document: Document, start: float, end: float) -> list[Interval]:
@@ -57,6 +57,21 @@ def spans(document: Document, start: float, end: float) -> list[Interval]:
 
 def trials(document: Document) -> list[Trial]:
     return [read_trial(document, span) for span in spans(document, document.start, document.end)]
+
+
+def is_reviewed(label: str) -> bool:
+    """Whether a label on the `review` tier is a person's word on the item."""
+    return label.strip().lower().startswith(("confirmed", "corrected"))
+
+
+def waiting(document: Document) -> dict[Interval, float | None]:
+    """The items that nobody has reviewed, each with the machine's confidence in its verdict."""
+    found = {}
+    for span in spans(document, document.start, document.end):
+        if not is_reviewed(label_of(document, "review", span)):
+            p_correct = parse_confidence(label_of(document, "confidence", span)).get("correct")
+            found[span] = None if p_correct is None else max(p_correct, 1 - p_correct)
+    return found
 
 
 def read_trial(document: Document, span: Interval) -> Trial:
@@ -121,7 +136,7 @@ def checksum(span: Interval, marks: Marks) -> str:
 
 
 def basis(span: Interval, marks: Marks) -> tuple[str, str]:
-    """Checksums of an item's phones and of the errors that follow from them, to tell which a person changed."""
+    """Checksums of an item's phones and of its errors, to tell which of them a person changed."""
     heard = checksum(Interval(0, 0, span.label), {"phones": marks["phones"]})
     marked = checksum(Interval(0, 0), {tier: marks[tier] for tier in PHONE_ERROR_TIERS})
     return f"phones:{heard[:6]}", f"errors:{marked[:6]}"

@@ -1,0 +1,260 @@
+"""Keeps the engine at work: on the item in hand first, then the next to review, then the rest of the folder."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from aphascope.engine.analysis import Analysis, Analyzer, Request
+from aphascope.engine.document.document import Document
+from aphascope.engine.document.settings import Settings
+from aphascope.engine.document.tiers import Interval
+from aphascope.engine.formats.audio import Audio
+from aphascope.engine.formats.manifest import Entry
+from aphascope.engine.phonology.inventory import parse_phones
+from aphascope.engine.problems import Problem
+from aphascope.engine.record import corrections, proposals
+from aphascope.gui.jobs import Callback, Job, Worker
+from aphascope.gui.library import Library, Row, Standing, open_entry
+from aphascope.gui.session import Session
+
+_SETTLE_MS = 200  # a slider or a spin box must rest this long before the model is asked again
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the maps explain, and how."""
+
+    method: str = "acam"
+    explain: str | None = None
+    versus: str | None = None
+    bands: bool = False
+
+
+def request_for(audio: Audio, document: Document, span: Interval) -> Request:
+    """The filter's weights are left out, so that changing one asks nothing of the model."""
+    settings = document.details.settings
+    return Request(
+        target=span.label.strip() or None,
+        aq=document.details.aq,
+        start=max(span.start, 0.0),
+        end=span.end if span.end < audio.duration else None,
+        settings=Settings(
+            min_pause=settings.min_pause, min_gap=settings.min_gap, sensitivity=settings.sensitivity
+        ),
+    )
+
+
+class Analyst(QObject):
+    """Analyses in the background fill the cache only: no TextGrid is written until a person saves it."""
+
+    progressed = Signal(str, object)  # what is being done, empty when nothing is, and a fraction or None
+    failed = Signal(str)
+
+    def __init__(self, session: Session, library: Library, parent: QObject):
+        super().__init__(parent)
+        self.session, self.library = session, library
+        self.worker, self._cache = Worker(self), Worker(self)
+        self.question = Question()
+        self.request: Request | None = None
+        self.stopped = False
+        self._answered = False
+        self._ready: Row | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._timer.timeout.connect(self._look_up)
+        session.opened.connect(self.restart)
+        session.opened.connect(self._use_manifest_transcript)
+        session.changed.connect(self._follow)
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        return Analyzer()
+
+    @property
+    def working(self) -> bool:
+        """Whether the item in hand is still being analysed."""
+        return self._timer.isActive() or self._cache.busy() or any(map(self.worker.busy, ("item", "said")))
+
+    def ask(self, **changes: object) -> None:
+        self.question = replace(self.question, **changes)  # type: ignore[arg-type]
+        self._follow()
+
+    def restart(self) -> None:
+        """Analyse the item in hand again, and go on with the folder."""
+        self.worker.cancel("said", "region")
+        self.request, self.stopped = None, False
+        self._follow()
+
+    def stop(self) -> None:
+        self.stopped = True
+        self._timer.stop()
+        self._cache.cancel()
+        self.worker.cancel()
+        self.progressed.emit("", None)
+
+    def transcribe(self, phones: tuple[str, ...]) -> None:
+        """Align a person's transcript to the audio, and put it in the place of what the recogniser heard."""
+        session, span = self.session, self.session.span
+        if not span:
+            return
+        audio = session.audio
+        request = replace(request_for(audio, session.document, span), said=phones, maps=False)
+
+        def replace_item(analysis: Analysis, document: Document) -> None:
+            proposals.clear(document, span)
+            if not session.record.merge(analysis.item, analysis.model):
+                raise Problem("The item changed while the transcript was being aligned. Type it again.")
+            corrections.mark_corrected(document, span, session.preferences.now.rater)
+
+        def done(analysis: Analysis) -> None:
+            self._when_free(lambda: session.edit("Type transcript", partial(replace_item, analysis)))
+
+        self.run_now("said", lambda analyzer: analyzer.analyze(audio, request), done)
+
+    def run_now(self, name: str, work: Callable[[Analyzer], Any], done: Callback) -> None:
+        """Ask the model something ahead of the rest of the folder."""
+        analyzer = self.analyzer
+
+        def finish(result: object) -> None:
+            done(result)
+            self.carry_on()
+
+        self.worker.cancel("folder")
+        self.progressed.emit("Analysing", None)
+        self.worker.submit(name, lambda job: work(analyzer), finish, self._fail)
+
+    def _report(self, job: Job, message: str, fraction: float | None) -> None:
+        """The engine's progress callback, on the worker's thread."""
+        job.send(lambda _: self.progressed.emit(message, fraction), None)
+
+    def carry_on(self) -> None:
+        """Give an idle engine the next recording of the folder."""
+        if self.working or self.worker.busy():
+            return
+        library, following = self.library, self.library.least_certain()
+        waiting = [
+            row for row in library.rows if row.target and not row.analysed and row is not library.current
+        ]
+        row = following if following and following is not self._ready else next(iter(waiting), None)
+        if self.stopped or row is None:
+            self.progressed.emit("", None)
+            return
+        self.progressed.emit(f"Analysing the folder: {len(waiting) or 1} to go", None)
+        work = partial(_analyse_entry, self.analyzer, row.entry, row is following)
+        self.worker.submit("folder", work, partial(self._row_done, row, row is following), self._fail)
+
+    def _use_manifest_transcript(self) -> None:
+        row, trial = self.library.current, self.session.trial
+        if row and row.entry.said and trial and not trial.personal and len(self.session.spans) < 2:
+            try:
+                self.transcribe(parse_phones(row.entry.said))
+            except Problem as problem:
+                self.session.failed.emit(f"The manifest, line {row.entry.line}: {problem}")
+
+    def _row_done(self, row: Row, with_maps: bool, standing: Standing) -> None:
+        row.analysed = True
+        self._ready = row if with_maps else self._ready
+        if row is not self.library.current:
+            self.library.update([(row, standing)])
+        self.carry_on()
+
+    def _follow(self) -> None:
+        """Ask for whatever the item in hand now needs."""
+        session, old = self.session, self.request
+        new = session.span and request_for(session.audio, session.document, session.span)
+        new = new and replace(new, **vars(self.question))
+        if new == old:
+            if self._answered and session.trial and session.trial.status == "new":
+                self._propose()
+            return
+        self.request, self._answered, self.stopped = new, False, False
+        self._cache.cancel()
+        self.worker.cancel("item")
+        self._timer.stop()
+        if old and new and replace(old, aq=new.aq, settings=new.settings, bands=new.bands) == new:
+            self._timer.start()
+        else:
+            self._look_up()
+            session.show_analysis(None)
+
+    def _look_up(self) -> None:
+        audio, request, analyzer = self.session.audio, self.request, self.analyzer
+        if request is None:
+            self.carry_on()
+            return
+
+        def analyse(job: Job) -> None:
+            for stage in analyzer.stages(audio, request, partial(self._report, job)):
+                job.send(self._show, stage)
+
+        def found(cached: Analysis | None) -> None:
+            if cached:
+                self._show(cached)
+            if cached and cached.final:
+                self.carry_on()
+            elif request == self.request:
+                self.worker.cancel("folder")
+                self.progressed.emit("Analysing", None)
+                self.worker.submit("item", analyse, lambda _: self.carry_on(), self._fail)
+
+        self._cache.submit("cached", lambda job: analyzer.cached(audio, request), found, self._fail)
+
+    def _show(self, analysis: Analysis) -> None:
+        self.session.show_analysis(analysis)
+        self._answered = True
+        self._propose()
+
+    def _propose(self) -> None:
+        session, analysis = self.session, self.session.analysis
+
+        def merge() -> None:
+            if (
+                analysis
+                and analysis is session.analysis
+                and self._answered
+                and not session.record.of_other_audio
+            ):
+                with session.history.step(None):
+                    session.record.merge(analysis.item, analysis.model)
+
+        self._when_free(merge)
+
+    def _when_free(self, change: Callable[[], object]) -> None:
+        """Change the document once no drag or label is under way, if it is still the open one."""
+        record = self.session.record
+
+        def attempt() -> None:
+            if self.session.holding:
+                QTimer.singleShot(50, self, attempt)
+            elif self.session.record is record:
+                change()
+
+        attempt()
+
+    def _fail(self, problem: Problem) -> None:
+        self.stop()
+        self.failed.emit(str(problem))
+
+
+def _analyse_entry(analyzer: Analyzer, entry: Entry, with_maps: bool, job: Job) -> Standing:
+    """A recording that can't be read is noted in its row. A model that can't be loaded stops the folder."""
+    try:
+        audio, record = open_entry(entry)
+        if record.of_other_audio:
+            raise Problem(f"{record.path}: it was made for another recording")
+    except Problem as problem:
+        return Standing(problem=str(problem))
+    for trial in record.trials():
+        if not trial.personal:
+            request = replace(request_for(audio, record.document, trial.span), maps=with_maps)
+            try:
+                analysis = analyzer.analyze(audio, request, lambda message, fraction: job.check())
+            except Problem as problem:
+                if analyzer.device is None:
+                    raise
+                return Standing(problem=str(problem))
+            record.merge(analysis.item, analysis.model)
+            with_maps = False  # only the first item has to be ready
+    return Standing.of(record.document)

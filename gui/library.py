@@ -1,0 +1,188 @@
+"""The recordings under review, and where each of them stands."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from aphascope.engine.document.document import Document
+from aphascope.engine.document.tiers import Interval
+from aphascope.engine.formats.audio import Audio, find_recordings, open_audio
+from aphascope.engine.formats.manifest import Entry, read_manifest
+from aphascope.engine.problems import Problem
+from aphascope.engine.record import Record, corrections, proposals, textgrid_path, trials
+from aphascope.gui import widgets
+from aphascope.gui.session import whole_item
+
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_REVIEW = {"new": "", "proposed": "proposed", "changed": "edited"}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A recording's items in a few words. `confidence` is the machine's, in its least certain verdict."""
+
+    target: str = ""
+    result: str = ""
+    confidence: float | None = None
+    review: str = ""
+    reviewed: bool = False
+    problem: str = ""
+
+    @classmethod
+    def of(cls, document: Document) -> "Standing":
+        spans, waiting = trials.spans(document, document.start, document.end), trials.waiting(document)
+        if not spans:
+            return cls()
+        confidence = min((value for value in waiting.values() if value is not None), default=None)
+        if len(spans) > 1:
+            review = f"{len(spans) - len(waiting)} of {len(spans)}"
+            return cls(f"{len(spans)} items", "", confidence, review, not waiting)
+        trial = trials.read_trial(document, spans[0])
+        item, status = trial.item, trial.status
+        result = {None: "", True: "correct", False: "error" if item.phones else "silent"}[item.correct]
+        return cls(item.target or "", result, confidence, _REVIEW.get(status, status), not waiting)
+
+
+@dataclass(eq=False)
+class Row:
+    """`entry` holds what a manifest gave; whatever the TextGrid holds comes first."""
+
+    entry: Entry
+    name: str
+    standing: Standing = field(default_factory=Standing)
+    analysed: bool = False  # nothing is left for the background to do
+
+    @property
+    def target(self) -> str:
+        return self.standing.target or self.entry.target
+
+
+def list_rows(path: Path) -> list[Row]:
+    """The recordings of a folder or a manifest."""
+    if path.is_dir():
+        rows = [Row(Entry(file, ""), str(file)[len(str(path)) + 1 :]) for file in find_recordings(path)]
+        if not rows:
+            raise Problem(f"{path}: the folder holds no recordings")
+        return rows
+    entries = {entry.file: entry for entry in reversed(read_manifest(path))}
+    return [Row(entry, entry.file.name) for entry in sorted(entries.values(), key=lambda entry: entry.line)]
+
+
+def open_entry(entry: Entry, textgrid: Path | None = None, blank: bool = False) -> tuple[Audio, Record]:
+    """A recording on its chosen channel, and its record with the manifest's facts where it has none."""
+    audio = open_audio(entry.file, partial=True)
+    record = (Record.blank if blank else Record.open)(audio, textgrid or textgrid_path(entry.file))
+    channel = record.details.channel
+    if channel and channel <= audio.channels:
+        audio = open_audio(entry.file, channel, partial=True)
+    details, document = record.details, record.document
+    record.set_details(
+        aq=entry.aq if details.aq is None else details.aq, speaker=details.speaker or entry.speaker
+    )
+    spans = trials.spans(document, document.start, document.end) or [whole_item(audio) or Interval(0, 0)]
+    lone = spans[0] if len(spans) == 1 and spans[0].end and not spans[0].label else None
+    if entry.target and lone and not trials.read_trial(document, lone).personal:
+        if trials.review_of(document, lone)[0] == "proposed":
+            proposals.clear(document, lone)
+        corrections.set_item_label(document, "items", lone, entry.target)
+    return audio, record
+
+
+def _percent(row: Row) -> str:
+    return "" if row.standing.confidence is None else f"{min(row.standing.confidence, 0.99):.0%}"
+
+
+COLUMNS: dict[str, Callable[[Row], str]] = {
+    "Recording": lambda row: row.name,
+    "Target": lambda row: row.target,
+    "Result": lambda row: "can't read" if row.standing.problem else row.standing.result,
+    "Sure": _percent,
+    "Review": lambda row: row.standing.review,
+}
+FILTERS: dict[str, Callable[[Row], bool]] = {
+    "All": lambda row: True,
+    "To review": lambda row: not row.standing.reviewed,
+    "Reviewed": lambda row: row.standing.reviewed,
+    "With errors": lambda row: row.standing.result in ("error", "silent"),
+}
+
+
+class Library(QAbstractTableModel):
+    """Sorts and filters by itself, since a proxy would ask for every cell of 10,000 rows."""
+
+    def __init__(self, parent: QObject | None = None):
+        super().__init__(parent)
+        self.rows: list[Row] = []
+        self.shown: list[Row] = []
+        self.current: Row | None = None
+        self.style: Callable[[Row, int, int], object] = lambda row, column, role: None
+        self._order = (-1, False)
+        self._words: list[str] = []
+        self._filter = FILTERS["All"]
+
+    def set_rows(self, rows: list[Row]) -> None:
+        self.rows = rows
+        self.arrange()
+
+    def row_for(self, path: Path) -> Row:
+        """The row of a recording, which is added if there is none."""
+        row = next((row for row in self.rows if row.entry.file == path), None)
+        if row is None:
+            row = Row(Entry(path, ""), path.name)
+            self.set_rows([*self.rows, row])
+        return row
+
+    def update(self, standings: Iterable[tuple[Row, Standing]]) -> None:
+        """Rows stay where they are, so that none moves from under the pointer."""
+        for row, standing in standings:
+            row.standing = standing
+        self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, len(COLUMNS) - 1))
+
+    def least_certain(self) -> Row | None:
+        """The recording to review after the open one. Those without a verdict come last, in order."""
+        waiting = (
+            r for r in self.shown if not (r is self.current or r.standing.reviewed or r.standing.problem)
+        )
+        return min(waiting, key=lambda row: row.standing.confidence or 2, default=None)
+
+    def set_filter(self, text: str, name: str) -> None:
+        self._words, self._filter = text.casefold().split(), FILTERS[name]
+        self.arrange()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = (column, order == Qt.SortOrder.DescendingOrder)
+        self.arrange()
+
+    def arrange(self) -> None:
+        shown = list(filter(self._filter, self.rows))
+        for word in self._words:
+            shown = [row for row in shown if any(word in cell(row).casefold() for cell in COLUMNS.values())]
+        column, descending = self._order
+        if column > 0:
+            cell = list(COLUMNS.values())[column]
+            shown.sort(key=lambda row: (not cell(row), cell(row).casefold(), row.standing.confidence or 0))
+        self.beginResetModel()
+        self.shown = shown[::-1] if descending and column >= 0 else shown
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.shown)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        horizontal = orientation == Qt.Orientation.Horizontal
+        return list(COLUMNS)[section] if horizontal and role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        row = self.shown[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return list(COLUMNS.values())[index.column()](row)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return widgets.tooltip(row.standing.problem or row.entry.extra.get("note") or row.name)
+        return self.style(row, index.column(), role)

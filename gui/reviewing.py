@@ -1,0 +1,118 @@
+"""Listening to an item, confirming it, and going on to the one that most needs a person."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from aphascope.engine.document.tiers import Interval
+from aphascope.engine.naming.targets import suggest_target
+from aphascope.engine.record import trials
+from aphascope.gui.opening import Opener
+from aphascope.gui.playback import Player
+from aphascope.gui.timeline.view import Timeline
+
+_AROUND_POINT = 0.15  # seconds played on each side of a point
+
+
+class Reviewer(QObject):
+    playing = Signal(bool)
+
+    def __init__(self, timeline: Timeline, opener: Opener, parent: QObject):
+        super().__init__(parent)
+        self.timeline, self.opener = timeline, opener
+        self.session, self.library = opener.session, opener.library
+        self.player = Player(self)
+        self.player.position.connect(timeline.marks.play_at)
+        self.player.finished.connect(self._finished)
+        self.player.failed.connect(lambda text: opener.notices.tell(text, "sound"))
+        self.session.opened.connect(self.player.stop)
+        timeline.play_wanted.connect(self.play)
+
+    def play(self, start: float | None = None, end: float | None = None) -> None:
+        """By default the selection; with only a cursor, from there to the end of the view, as in Praat."""
+        session, choices = self.session, self.session.preferences.now
+        if start is None or end is None:
+            start, end, key = session.selection
+            if start == end and session.document[key].points and session.mark:
+                start, end = start - _AROUND_POINT, end + _AROUND_POINT
+            elif start == end:
+                view = self.timeline.axis
+                start, end = start if view.start <= start < view.end else view.start, view.end
+        self.opener.notices.clear("sound")
+        self.player.play(session.audio, start, end, choices.speed, choices.loop)
+        self.playing.emit(True)
+
+    def play_or_stop(self) -> None:
+        if self.player.playing:
+            self.player.stop()
+        else:
+            self.play()
+
+    def play_item(self) -> None:
+        if span := self.session.span:
+            self.play(span.start, span.end)
+
+    def select_and_play(self, start: float, end: float) -> None:
+        self.session.select(start, end, "phones")
+        self.play(start, end)
+
+    @property
+    def can_confirm(self) -> bool:
+        """Only what is on screen to be judged: an item with a target and a proposal or a transcript."""
+        trial = self.session.trial
+        return bool(trial and trial.item.target and trial.status != "new")
+
+    def confirm_and_go_on(self) -> None:
+        self.session.closing.emit()
+        if self.opener.worker.busy("open") or not self.can_confirm:
+            return
+        self.timeline.editing.confirm()
+        if not self.opener.keeper.save():
+            return
+        waiting = {span: sure for span, sure in trials.waiting(self.session.document).items() if span.label}
+        if waiting:
+            self._arrive(min(waiting, key=lambda span: waiting[span] or 2))
+        elif row := self.library.least_certain():
+            self.opener.open_row(row, self._arrive_in_recording)
+        elif len(self.library.rows) > 1:
+            self.opener.notices.tell(
+                "That was the last one: every readable recording in the list is reviewed.", "file"
+            )
+
+    def step_item(self, direction: int) -> None:
+        """To the next item of this recording, and past its last one to the next recording."""
+        spans, span = self.session.spans, self.session.span
+        place = spans.index(span) + direction if span in spans else -1
+        if 0 <= place < len(spans):
+            self.show_item(spans[place])
+        else:
+            self.opener.step(direction)
+
+    def show_item(self, span: Interval) -> None:
+        margin = (span.end - span.start) / 20
+        self.timeline.axis.jump(span.start - margin, span.end + margin)
+        self.session.select(span.start)
+
+    def take_file_names(self) -> None:
+        """A person accepts each file's name as its target, for all that have none."""
+        for row in self.library.rows:
+            if not row.target and (word := suggest_target(row.entry.file, self.session.lexicon)):
+                row.entry, row.analysed = replace(row.entry, target=word), False
+                if row is self.library.current:
+                    self.timeline.editing.set_target(word)
+        self.library.update(())
+        self.opener.listed.emit()
+
+    def _arrive_in_recording(self) -> None:
+        waiting = trials.waiting(self.session.document)
+        if span := min(waiting, key=lambda span: waiting[span] or 2, default=self.session.span):
+            self._arrive(span)
+
+    def _arrive(self, span: Interval) -> None:
+        self.show_item(span)
+        self.timeline.setFocus()
+        self.play_item()
+
+    def _finished(self) -> None:
+        self.timeline.marks.play_at(None)
+        self.playing.emit(False)
