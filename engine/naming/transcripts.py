@@ -16,7 +16,7 @@ from aphascope.engine.phonology.inventory import PHONEMES, parse_phones, parse_w
 from aphascope.engine.phonology.lexicon import Lexicon, target_words
 from aphascope.engine.phonology.rates import Comparison, check_length
 from aphascope.engine.phonology.variants import Phones
-from aphascope.engine.problems import Problem
+from aphascope.engine.problems import Problem, Progress
 
 # What a table can compare: the titles of the reference and of what was heard.
 SIDES = {"asr": ("Transcript", "Recogniser"), "target": ("Target", "Said")}
@@ -62,13 +62,15 @@ class TranscriptTable:
             read_table(path, (*_REQUIRED, "asr_transcript"))
             self.modes = ["asr"]
 
-    def utterances(self, mode: str) -> list[Utterance]:
+    def utterances(self, mode: str, progress: Progress | None = None) -> list[Utterance]:
         """Every row, compared in one of `modes`."""
         if mode not in self.modes:
             raise Problem(f"{self.path}: no {' or '.join(_COLUMNS[mode])} to compare the transcripts with")
         against_target = cache(partial(_against_target, Lexicon())) if mode == "target" else None
         utterances = []
-        for row in self._rows:
+        for done, row in enumerate(self._rows):
+            if progress and done % 50 == 0:
+                progress("Comparing transcripts", done / len(self._rows))
             target, column = row["target"] or row["prompt"], "transcript"
             try:
                 words = parse_words(row[column])

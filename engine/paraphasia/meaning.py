@@ -6,14 +6,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
+from aphascope.engine.offline import offline_folder
 from aphascope.engine.phonology import dictionary
 from aphascope.engine.phonology.plurals import singular_of
 from aphascope.engine.problems import Problem
 
 RELATED = 0.375  # set on the "tune" half of the tests' cases
-_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 
@@ -27,11 +27,6 @@ def relatedness(first: str, second: str) -> float:
     as_words = _vector(f"a {first}") @ _vector(f"a {second}")
     as_defined = max(_vector(a) @ _vector(b) for a in _senses(first) for b in _senses(second))
     return float(as_words + as_defined) / 2
-
-
-def model_folder() -> Path:
-    """Where a machine that never goes online can keep a copy of the model."""
-    return platformdirs.user_data_path("aphascope") / "all-MiniLM-L6-v2"
 
 
 def _senses(word: str) -> list[str]:
@@ -72,16 +67,16 @@ def _encoder() -> Callable[[str], np.ndarray]:
 
 
 def _model_file(name: str) -> Path:
-    if (model_folder() / name).is_file():
-        return model_folder() / name
+    if (offline_folder(REPOSITORY) / name).is_file():
+        return offline_folder(REPOSITORY) / name
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    if isinstance(cached := try_to_load_from_cache(_REPOSITORY, name, revision=_REVISION), str):
+    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=_REVISION), str):
         return Path(cached)
     try:
-        return Path(hf_hub_download(_REPOSITORY, name, revision=_REVISION))
+        return Path(hf_hub_download(REPOSITORY, name, revision=_REVISION))
     except Exception as error:  # the hub, its HTTP client and the disk each have their own
         raise Problem(
             f"the model of word meanings (90 MB) could not be downloaded: go online once, "
-            f"or copy {' and '.join(_FILES)} of {_REPOSITORY} to {model_folder()}"
+            f"or copy {' and '.join(_FILES)} of {REPOSITORY} to {offline_folder(REPOSITORY)}"
         ) from error

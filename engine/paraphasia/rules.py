@@ -13,7 +13,7 @@ from aphascope.engine.document.item import Item
 from aphascope.engine.paraphasia.sound import chat_sound_error, listed, shared_sounds, stressed_like
 from aphascope.engine.paraphasia.words import attempt_phones, attempt_words, is_real, real_words_for
 from aphascope.engine.phonology.alignment import distance
-from aphascope.engine.phonology.inventory import parse_phones, symbol_phones, without_stress
+from aphascope.engine.phonology.inventory import PHONEMES, parse_phones, symbol_phones, without_stress
 from aphascope.engine.phonology.lexicon import Lexicon, target_words
 from aphascope.engine.phonology.plurals import singular_of
 from aphascope.engine.phonology.variants import Phones
@@ -37,7 +37,7 @@ TYPES = {
 }
 MAX_WORDS = 50  # in a target or a written response
 _IPA_LETTER = re.compile("[ɐ-ʯˈˌːæðŋθ]")
-_REAL_WORD_TYPES = {
+REAL_WORD_TYPES = {  # by whether it is related in meaning, and in sound
     (True, False): "semantic",
     (False, True): "formal",
     (True, True): "mixed",
@@ -81,7 +81,7 @@ def classify_item(item: Item, lexicon: Lexicon) -> Paraphasia | None:
 def classify(target: str, response: str, lexicon: Lexicon) -> Paraphasia:
     """The type of a response that is spelled, or is given as phonemes between slashes."""
     aimed, response = _words_of(target, lexicon), response.strip()
-    if response.startswith("/") or response.endswith("@u") or _IPA_LETTER.search(response):
+    if _is_transcript(response):
         return _classify(aimed, parse_phones(response), None, lexicon)
     words = aimed if target_words(response) == aimed else attempt_words(response)
     if len(words) > MAX_WORDS:
@@ -102,6 +102,14 @@ def classify(target: str, response: str, lexicon: Lexicon) -> Paraphasia:
         " ".join(words) if all(is_real(word) or lexicon.user_pronunciations(word) for word in words) else None
     )
     return _classify(aimed, without_stress(_citation(words, lexicon)), spelled, lexicon)
+
+
+def _is_transcript(response: str) -> bool:
+    symbols = without_stress(response.upper().split())
+    arpabet = len(symbols) > 1 and set(symbols) <= set(PHONEMES) and bool(attempt_words(response))
+    return (
+        arpabet or response.startswith("/") or response.endswith("@u") or bool(_IPA_LETTER.search(response))
+    )
 
 
 def _words_of(target: str, lexicon: Lexicon) -> list[str]:
@@ -155,7 +163,7 @@ def _real_word(aimed: list[str], said: Phones, readings: list[str], lexicon: Lex
         _sound_reason(shared),
         "related in meaning" if related else "not related in meaning",
     )
-    return Paraphasia(_REAL_WORD_TYPES[bool(related), bool(shared)], reasons, code, reading)
+    return Paraphasia(REAL_WORD_TYPES[bool(related), bool(shared)], reasons, code, reading)
 
 
 def _phrases_for(aimed: list[str], said: Phones, lexicon: Lexicon) -> list[str]:

@@ -40,7 +40,10 @@ def attempt_words(response: str) -> list[str]:
     """A written response without its fillers, broken-off starts ("ca-") and carrier words. Empty for none."""
     whole = target_words(re.sub(r"\w+-(?!\w)(?=.*\w)|&\S+", " ", response))
     text = " ".join(word for word in whole if not _FILLER.fullmatch(word))
-    return [] if _GIVING_UP.fullmatch(text) else _CARRIER.sub("", text).split()
+    words = _CARRIER.sub("", text).split()
+    if _GIVING_UP.fullmatch(text) or (len(words) == 1 and words[0] in ("a", "an", "the", "it's", "that's")):
+        return []
+    return words[:1] if len(set(words)) == 1 and not is_real("".join(words)) else words
 
 
 def attempt_phones(item: Item) -> list[Interval]:

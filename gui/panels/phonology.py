@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from aphascope.engine.document.item import Item
 from aphascope.engine.document.tiers import Interval
@@ -37,7 +37,7 @@ class ComparisonView(QWidget):
         super().__init__(parent)
         self._item: tuple[Item | None, Sequence[Interval]] = (None, ())
         self._spans: list[tuple[float, float]] = []
-        self._shown: object = None
+        self._shown: tuple[Comparison, str] | None = None
         self.mode = QComboBox()
         self.mode.setAccessibleName("What to compare")
         self.mode.addItems(list(MODES.values()))
@@ -65,7 +65,9 @@ class ComparisonView(QWidget):
         self.steps.cellClicked.connect(lambda step, _: self._choose(step))
         self.steps.currentCellChanged.connect(lambda step, *_: self.strip.selectColumn(step))
         self.strip.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        layout = column(self.mode, self.rates, self.strip, self.steps, None)
+        self.features = QCheckBox("Show distinctive features")
+        self.features.toggled.connect(self._fill_steps)
+        layout = column(self.mode, self.rates, self.strip, self.steps, self.features, None)
         layout.setStretchFactor(self.steps, 1000)
         self.setLayout(layout)
         self.show_message("Nothing to compare yet.")
@@ -114,14 +116,12 @@ class ComparisonView(QWidget):
             for side, phone in enumerate((step.expected, step.said)):
                 self.strip.setItem(side, number, _phone_cell(phone, step))
             self.strip.setColumnWidth(number, self.fontMetrics().horizontalAdvance("aʊ") + 18)
-            for place, text in enumerate(_step_texts(step)):
-                self.steps.setItem(number, place, QTableWidgetItem(text))
         self.steps.setCurrentCell(-1, -1)
         self.strip.clearSelection()
         self.strip.show()
         self.steps.show()
-        fit_columns(self.steps)
-        self.steps.resizeRowsToContents()
+        self.features.show()
+        self._fill_steps()
         self._fit_strip()
 
     def show_message(self, text: str) -> None:
@@ -130,6 +130,14 @@ class ComparisonView(QWidget):
         self.rates.setText(text)
         self.strip.hide()
         self.steps.hide()
+        self.features.hide()
+
+    def _fill_steps(self) -> None:
+        for number, step in enumerate(self._shown[0].steps if self._shown else ()):
+            for place, text in enumerate(_step_texts(step, self.features.isChecked())):
+                self.steps.setItem(number, place, QTableWidgetItem(text))
+        fit_columns(self.steps)
+        self.steps.resizeRowsToContents()
 
     def _choose(self, step: int) -> None:
         self.steps.selectRow(step)
@@ -180,13 +188,13 @@ def _phone_cell(phone: str | None, step: Step) -> QTableWidgetItem:
     return cell
 
 
-def _step_texts(step: Step) -> tuple[str, str, str]:
+def _step_texts(step: Step, features: bool) -> tuple[str, str, str]:
     phones = list(dict.fromkeys(filter(None, (step.expected, step.said))))
     ipa = " → ".join(f"/{to_ipa([phone])}/" for phone in phones)
     if step.kind == "same":
         return ipa, "0", "nothing"
     words = describe(step.expected, step.said)
-    if step.kind == "sub":
+    if features and step.kind == "sub":
         differing = changes(step.expected, step.said)
         before = ", ".join(signed(change.feature, change.expected) for change in differing)
         after = ", ".join(signed(change.feature, change.said) for change in differing)

@@ -1,10 +1,15 @@
 """The tables of the phonology views: read-only, and sortable at any length."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
+
+from aphascope.engine.naming.transcripts import SIDES, Utterance
+from aphascope.engine.phonology.inventory import to_ipa
+from aphascope.engine.phonology.rates import percent
 
 View = TypeVar("View", bound=QTableView)
 _Index = QModelIndex | QPersistentModelIndex
@@ -107,3 +112,26 @@ def sortable(name: str) -> tuple[QTableView, Rows]:
     header.setResizeContentsPrecision(50)
     view.setSortingEnabled(True)
     return view, rows
+
+
+def utterance_columns(mode: str, utterances: Sequence[Utterance]) -> list[Column]:
+    def worst_last(rate: float | None) -> float:
+        return math.inf if rate is None else rate
+
+    reference, heard = SIDES[mode]
+    return [
+        Column("Utterance", lambda one: one.id),
+        *([Column("Word", lambda one: one.target)] if any(one.target for one in utterances) else []),
+        Column(
+            "FER",
+            lambda one: percent(one.comparison.rates.fer),
+            lambda one: worst_last(one.comparison.rates.fer),
+        ),
+        Column(
+            "PER",
+            lambda one: percent(one.comparison.rates.per),
+            lambda one: worst_last(one.comparison.rates.per),
+        ),
+        Column(reference, lambda one: " ".join(map(to_ipa, one.comparison.words))),
+        Column(heard, lambda one: to_ipa(one.comparison.heard)),
+    ]

@@ -1,18 +1,24 @@
 """A table of transcripts, to sort, filter, listen to, sum up and export."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QProgressDialog,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
 
 from aphascope.engine.formats.audio import open_audio
 from aphascope.engine.formats.table import SUFFIXES
 from aphascope.engine.naming.transcripts import (
-    SIDES,
     TranscriptTable,
     Utterance,
     matching,
@@ -22,10 +28,10 @@ from aphascope.engine.naming.transcripts import (
 from aphascope.engine.phonology.inventory import to_ipa
 from aphascope.engine.phonology.profile import Edit, Profile
 from aphascope.engine.phonology.rates import percent, total
-from aphascope.engine.problems import Problem
+from aphascope.engine.problems import Cancelled, Problem
 from aphascope.gui.panels.phonology import MODES, RATES_EXPLAINED, ComparisonView
 from aphascope.gui.panels.phonology_profile import ConfusionView, ProfileView
-from aphascope.gui.panels.phonology_rows import Column, fit_columns, sortable
+from aphascope.gui.panels.phonology_rows import fit_columns, sortable, utterance_columns
 from aphascope.gui.playback import Player
 from aphascope.gui.widgets import button, column, label, line_edit, row
 
@@ -113,7 +119,7 @@ class TranscriptsView(QWidget):
         """If the table can't be read, say why and keep what is shown."""
         with self._working():
             table = TranscriptTable(path)
-            utterances = table.utterances(table.modes[0])
+            utterances = self._compare(table, table.modes[0])
             self._folders = [path.parent, path.parent / "audio", path.parent / path.stem]
             self.show_utterances(path.name, utterances, table.modes[0], table)
 
@@ -157,11 +163,27 @@ class TranscriptsView(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.stop()
 
+    def _compare(self, table: TranscriptTable, mode: str) -> list[Utterance]:
+        """A table that takes long gets a progress bar, which keeps the window alive and can cancel."""
+        dialog = QProgressDialog("Comparing transcripts…", "Cancel", 0, 1000, self, minimumDuration=1000)
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+
+        def progress(message: str, share: float | None) -> None:
+            dialog.setValue(int(1000 * (share or 0)))
+            if dialog.wasCanceled():
+                raise Cancelled
+
+        try:
+            return table.utterances(mode, progress)
+        finally:
+            dialog.reset()
+            dialog.deleteLater()
+
     def _change_mode(self) -> None:
         mode = self.mode.currentData()
         with self._working():
             if self._table:
-                self.show_utterances(self.windowTitle(), self._table.utterances(mode), mode, self._table)
+                self.show_utterances(self.windowTitle(), self._compare(self._table, mode), mode, self._table)
         self.mode.setCurrentIndex(self.mode.findData(self._mode))
 
     def _filter(self) -> None:
@@ -179,7 +201,7 @@ class TranscriptsView(QWidget):
             expected, said = (f"/{to_ipa([phone])}/" if phone else "nothing" for phone in self._edit)
             self.edit_button.setText(f"Only {said} for {expected}. Show all")
         self.edit_button.setVisible(bool(self._edit))
-        self.rows.show(_columns(self._mode, self._utterances), shown)
+        self.rows.show(utterance_columns(self._mode, self._utterances), shown)
         self.list.selectRow(next((n for n, one in enumerate(self.rows.rows) if one is current), 0))
         self._show_current()
         pooled, count = total(one.comparison for one in shown), f"{len(shown):,} of {len(self._utterances):,}"
@@ -255,28 +277,7 @@ class TranscriptsView(QWidget):
             yield
         except (Problem, OSError) as problem:
             self._tell(str(problem))
+        except Cancelled:
+            self._tell("Cancelled.")
         finally:
             QGuiApplication.restoreOverrideCursor()
-
-
-def _columns(mode: str, utterances: Sequence[Utterance]) -> list[Column]:
-    def worst_last(rate: float | None) -> float:
-        return math.inf if rate is None else rate
-
-    reference, heard = SIDES[mode]
-    return [
-        Column("Utterance", lambda one: one.id),
-        *([Column("Word", lambda one: one.target)] if any(one.target for one in utterances) else []),
-        Column(
-            "FER",
-            lambda one: percent(one.comparison.rates.fer),
-            lambda one: worst_last(one.comparison.rates.fer),
-        ),
-        Column(
-            "PER",
-            lambda one: percent(one.comparison.rates.per),
-            lambda one: worst_last(one.comparison.rates.per),
-        ),
-        Column(reference, lambda one: " ".join(map(to_ipa, one.comparison.words))),
-        Column(heard, lambda one: to_ipa(one.comparison.heard)),
-    ]

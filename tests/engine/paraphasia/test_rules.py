@@ -9,6 +9,7 @@ from aphascope.engine.document.settings import Settings
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.formats.table import read_table
 from aphascope.engine.naming.judge import judge
+from aphascope.engine.offline import offline_folder
 from aphascope.engine.paraphasia import meaning
 from aphascope.engine.paraphasia.rules import classify, classify_item
 from aphascope.engine.phonology.lexicon import Lexicon
@@ -28,6 +29,7 @@ def no_model(monkeypatch):
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *args, **kwargs: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.delenv("APHASCOPE_MODELS", raising=False)
     meaning._encoder.cache_clear()
     meaning._vector.cache_clear()
 
@@ -78,6 +80,9 @@ def test_of_homophones_the_related_one_counts():
         ("bench", "uh, I don't know", "no-response"),
         ("bench", "you sit on it", "description"),
         ("bench", "not a bench", "description"),
+        ("bench", "um, it's a", "no-response"),
+        ("cat", "T AE T", "neologism"),
+        ("cat", "tat, tat, tat", "neologism"),
         ("cactus", "dæktəs", "neologism"),
         ("dominoes", "/fɪlps/", "abstruse"),
     ],
@@ -101,8 +106,8 @@ def test_without_the_model_no_type_is_guessed(no_model):
 
 def test_a_damaged_model_is_named(no_model):
     for name in ("onnx/model.onnx", "tokenizer.json"):
-        (meaning.model_folder() / name).parent.mkdir(parents=True, exist_ok=True)
-        (meaning.model_folder() / name).write_text("cut off")
+        (offline_folder(meaning.REPOSITORY) / name).parent.mkdir(parents=True, exist_ok=True)
+        (offline_folder(meaning.REPOSITORY) / name).write_text("cut off")
     with pytest.raises(Problem, match="damaged"):
         classify("bench", "sofa", Lexicon())
 

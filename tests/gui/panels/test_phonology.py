@@ -54,7 +54,9 @@ def test_a_step_gives_its_seconds_by_mouse_and_by_key(qtbot):
     view.resize(500, 600)
     view.span_chosen.connect(lambda *span: spans.append(span))
     view.show_item(item("D AE K AH S"))
-    assert view.steps.item(0, 2).text().startswith("voicing; velar to alveolar")
+    assert view.steps.item(0, 2).text() == "voicing; velar to alveolar"
+    qtbot.keyClick(view.features, Qt.Key.Key_Space)
+    assert "] → [+voice, +coronal" in view.steps.item(0, 2).text()
     click(qtbot, view.strip, 1, 3)
     click(qtbot, view.steps, 0, 0)
     qtbot.keyClick(view.steps, Qt.Key.Key_Down)
