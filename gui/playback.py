@@ -127,7 +127,8 @@ class _Run(threading.Thread):
             raise Problem("Can't play: the sound device stopped working or is in use.") from error
 
     def _feed(self, stream: Any) -> None:
-        rate, latency = round(stream.samplerate), stream.latency
+        rate = round(stream.samplerate)
+        latency = max(stream.latency, stream.write_available / rate)  # with the queue full
         size, written = round(_WRITE * rate), 0.0
         for block, ended in self._output(rate, latency):
             for at in range(0, len(block), size):
@@ -136,7 +137,7 @@ class _Run(threading.Thread):
                 part = block[at : at + size]
                 stream.write(np.repeat(part.clip(-1, 1)[:, None], stream.channels, axis=1))
                 written += len(part) / rate
-                self._clock = (written - latency, time.monotonic(), written)
+                self._clock = (written - latency + stream.write_available / rate, time.monotonic(), written)
             if ended:
                 self.over.set()
 

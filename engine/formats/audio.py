@@ -7,11 +7,11 @@ import re
 import tempfile
 import threading
 import wave
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import soxr
@@ -19,9 +19,6 @@ import soxr
 from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.formats.files import checked_size, reading
 from aphascope.engine.problems import Problem
-
-if TYPE_CHECKING:
-    from aphascope.engine.formats.decoder import Decoder
 
 SUFFIXES = (
     *(".wav", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc", ".wma"),
@@ -39,7 +36,7 @@ _Blocks = Iterator[tuple[int, np.ndarray]]
 
 
 class CutOff(Problem):
-    """The file holds less than its header says. `open_audio(..., partial=True)` opens what is there."""
+    """Some of the file's sound is missing. `open_audio(..., partial=True)` opens what is there."""
 
 
 def open_audio(path: Path | str, channel: int | None = None, *, partial: bool = False) -> "Audio":
@@ -61,6 +58,8 @@ class Audio:
         self._size = checked_size(path, MAX_BYTES)
         self._decoder = Decoder(path)
         self._lock = threading.Lock()
+        self._recent: deque[tuple[int, np.ndarray]] = deque(maxlen=3)
+        self._ahead: _Blocks = iter(())
         self.rate = self._decoder.rate
         self.channels = self._decoder.channels
         self._check_limits(self._decoder.stated_seconds)
@@ -68,14 +67,14 @@ class Audio:
         if not self.length:
             raise Problem(f"{path}: the file holds no sound; it is empty or cut off")
         self._weights = self._mix_weights(whole)
-        self._held = None if whole is None else self._mix(whole)
+        self._held = None if whole is None else _mix(whole, self._weights)
         # The largest sample. That of a long recording is known once `stream` has been through it.
         self.peak = None if self._held is None else float(np.abs(self._held).max())
         if self._held is None and not self._decoder.jumps_exactly:
             self._held = self._spool()
             self.length = len(self._held)
         self.duration = self.length / self.rate
-        self.notice = self._decoder.cut_off(self.duration)  # plain words for the user, or ""
+        self.notice = self._decoder.fault(self.duration)  # plain words for the user, or ""
         if self._held is not None:
             self._decoder.close()
 
@@ -138,12 +137,6 @@ class Audio:
         opposed = products[loudest] < -0.2 * np.sqrt(power * power[loudest])
         return np.where(opposed, -1, 1).astype(np.float32) / self.channels
 
-    def _mix(self, block: np.ndarray) -> np.ndarray:
-        return block[0] if self.channels == 1 else np.einsum("c,cs->s", self._weights, block)
-
-    def _mixed(self, decoder: "Decoder", start: int = 0, size: int = _BLOCK) -> _Blocks:
-        return ((position, self._mix(block)[None]) for position, block in decoder.blocks(start, size))
-
     @cached_property
     def digest(self) -> str:
         """A hash of the file: of all of a small one, and of 64 evenly spaced pieces of a large one."""
@@ -166,7 +159,23 @@ class Audio:
         if self._held is not None:
             return self._held[first:last].copy()
         with self._lock:
-            return _join(self._mixed(self._decoder, first, min(last - first, _BLOCK)), first, last, 1)[0]
+            mixed = ((position, _mix(block, self._weights)[None]) for position, block in self._onward(first))
+            return _join(mixed, first, last, 1)[0]
+
+    def _onward(self, first: int) -> _Blocks:
+        """Blocks from `first`. Reading on from the last place needs no jump, so it is quick and seamless."""
+        recent = self._recent
+        if not recent or not recent[0][0] <= first <= recent[-1][0] + recent[-1][1].shape[1]:
+            recent.clear()
+            self._ahead = self._decoder.blocks(first, self.rate // 10)
+        yield from list(recent)
+        try:
+            for block in self._ahead:
+                recent.append(block)
+                yield block
+        except Problem:
+            recent.clear()
+            raise
 
     def read(self, start: float = 0.0, end: float | None = None, rate: int | None = None) -> np.ndarray:
         """Float32 samples between two times, at the file's rate or at `rate`."""
@@ -184,15 +193,19 @@ class Audio:
     def _decode_all(self, limit: int) -> Iterator[np.ndarray]:
         done, peak = 0, 0.0
         with closing(type(self._decoder)(self.path)) as decoder:
-            for position, block in self._mixed(decoder):
+            for position, block in decoder.blocks():
                 while (gap := min(position, limit, done + _BLOCK) - done) > 0:
                     yield np.zeros(gap, np.float32)
                     done += gap
-                if len(samples := block[0, done - position : max(0, limit - position)]):
+                if len(samples := _mix(block, self._weights)[done - position : max(0, limit - position)]):
                     peak = max(peak, float(samples.max()), -float(samples.min()))
                     yield samples
                     done += len(samples)
         self.peak = peak
+
+
+def _mix(block: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return block[0] if len(block) == 1 else np.einsum("c,cs->s", weights, block)
 
 
 def _join(blocks: _Blocks, first: int, last: int, channels: int) -> np.ndarray:

@@ -2,9 +2,11 @@
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from statistics import median_low
+from typing import Any
 
 import av
 import numpy as np
@@ -16,6 +18,7 @@ _CONTAINERS = "wav,w64,aiff,au,caf,nistsphere,flac,mp3,aac,ogg,amr,mov,matroska,
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 _WARM_UP = 0.25  # seconds that a lossy codec decodes after a jump before its output is right
 _OGG_PAGE = 256 * 1024  # samples in a full page
+_LOUDEST = 2.0**16  # some programs write floats on the scale of 16-bit integers
 _CLOCK_SLACK = 0.05  # a time stamp further than this from the count of samples marks a real gap
 
 
@@ -24,6 +27,8 @@ class Decoder:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._moved = False
+        self._damaged_at: float | None = None
         self._open()
         codec = self._stream.codec_context
         self.rate: int = codec.sample_rate
@@ -53,7 +58,6 @@ class Decoder:
             raise Problem(f"{self._path}: the file holds no sound")
         self._stream = streams[0]
         self._kind = self._container.format.name.split(",")[0]
-        self._moved = False
 
     def close(self) -> None:
         self._container.close()
@@ -77,8 +81,8 @@ class Decoder:
         stated = round(self.stated_seconds * self.rate)
         return stated if self._kind == "mov" and 0 < length - stated < 4096 else length
 
-    def cut_off(self, seconds: float) -> str:
-        """Words for the user if the file was meant to hold more than these decoded seconds, else ""."""
+    def fault(self, seconds: float) -> str:
+        """Words for the user if these decoded seconds are not all that the file should hold, else ""."""
         promised, slack = 0.0, 0.15  # lossy codecs count their padding
         if self._kind == "wav":
             promised, slack = _wav_seconds(self._path), 0.005
@@ -90,7 +94,11 @@ class Decoder:
             return f"the file is cut off after {seconds:.2f} s"
         if promised - seconds > slack:
             return f"the file is cut off: it holds {seconds:.2f} s of {promised:.2f} s"
-        return ""
+        return (
+            ""
+            if self._damaged_at is None
+            else f"the file is damaged: sound is lost near {self._damaged_at:.2f} s"
+        )
 
     def blocks(self, start: int = 0, size: int = 1 << 16) -> Iterator[tuple[int, np.ndarray]]:
         """Positions and float32 [channel, sample] blocks, from `start` or a little earlier to the end."""
@@ -136,38 +144,49 @@ class Decoder:
         return int(target / self._tick) if target > self._first + _WARM_UP else None
 
     def _frames(self, start: int) -> Iterator[av.AudioFrame]:
-        if (target := self._jump_target(start)) is not None:
-            try:
-                self._container.seek(target, stream=self._stream)
-            except av.FFmpegError:
-                return
-        elif self._moved:  # only a fresh start drops the encoder's lead-in the same way each time
-            self.close()
-            self._open()
-        self._moved = True
+        jumped = self._jump(start)
+        heard = lost = False
         try:
             for packet in self._container.demux(self._stream):
                 try:
-                    yield from packet.decode()
+                    frames = packet.decode()
                 except av.FFmpegError:
-                    continue  # a damaged packet becomes a gap
+                    lost = heard and not jumped  # junk before the sound is normal, and so are tags after it
+                    continue
+                for frame in frames:
+                    if lost and self._damaged_at is None:
+                        self._damaged_at = (self._stamp(frame) or 0) / self.rate
+                    heard = True
+                    yield frame
         except av.FFmpegError as error:
             if isinstance(error, OSError):
                 raise Problem(f"{self._path}: can't be read: {error.strerror}") from error
+
+    def _jump(self, start: int) -> bool:
+        """Go to a little before `start`, or else to the beginning and return False."""
+        moved, self._moved = self._moved, True
+        if (target := self._jump_target(start)) is not None:
+            with suppress(av.FFmpegError):
+                self._container.seek(target, stream=self._stream)
+                return True
+        if moved or target is not None:  # only a fresh start drops the encoder's lead-in alike each time
+            self.close()
+            self._open()
+        return False
 
     def _array(self, frame: av.AudioFrame | None) -> np.ndarray:
         assert frame is not None
         kind = np.dtype(_SAMPLE_TYPES[frame.format.packed.name])
         channels = frame.layout.nb_channels
+        planes: Any = frame.planes  # buffers, though their type stubs don't say so
         if frame.format.is_planar:
-            raw = np.stack([np.frombuffer(plane, kind, frame.samples) for plane in frame.planes[:channels]])
+            raw = np.stack([np.frombuffer(plane, kind, frame.samples) for plane in planes[:channels]])
         else:
-            raw = np.frombuffer(frame.planes[0], kind, frame.samples * channels).reshape(-1, channels).T
+            raw = np.frombuffer(planes[0], kind, frame.samples * channels).reshape(-1, channels).T
+        if kind.kind == "f" and not -_LOUDEST < raw.min() <= raw.max() < _LOUDEST:
+            raw = np.where((raw > -_LOUDEST) & (raw < _LOUDEST), raw, 0)  # NaN and its like are no sound
         block = raw.astype(np.float32, order="C")
-        if kind.kind == "f":
-            if not np.isfinite(block).all():
-                np.nan_to_num(block, copy=False, posinf=0.0, neginf=0.0)
-        else:
+        if kind.kind != "f":
             block *= 2.0 ** (1 - 8 * kind.itemsize)
             if kind.kind == "u":
                 block -= 1

@@ -20,6 +20,8 @@ from aphascope.engine.problems import Problem
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 MAX_BYTES = 100 * 10**6
 _HEADER_WITHIN = 50  # rows
+_DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
+_DAMAGED_WORKBOOK = (*_DAMAGED_ZIP, LookupError, ValueError, TypeError, SyntaxError)
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 _Lines = Iterator[tuple[int, list[str]]]
@@ -133,15 +135,7 @@ def _sheets(path: Path, data: bytes) -> Iterator[_Lines]:
                     sheet.reset_dimensions()
                     rows = (["" if v is None else str(v).strip() for v in row] for row in sheet.values)
                     sheets.append([(line, cells) for line, cells in enumerate(rows, 1) if any(cells)])
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        ValueError,
-        TypeError,
-        SyntaxError,
-        OSError,
-    ) as error:
+    except _DAMAGED_WORKBOOK as error:
         raise Problem(f"{path}: not an Excel workbook, or a damaged one") from error
     return map(iter, sheets)
 

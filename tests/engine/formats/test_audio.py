@@ -78,6 +78,12 @@ def test_the_default_channel_never_loses_the_speech(tmp_path, length, gains):
     np.testing.assert_allclose(audio.read(), voice * np.abs(gains).mean(), atol=1e-4)
 
 
+def test_reading_on_is_seamless_where_time_stamps_are_coarse(tmp_path, length):
+    audio = open_audio(encode(tmp_path / "a.mkv", sweep(4, 44100), 44100, "flac"))
+    pieces = [audio.samples(first - 2000, first + 9000)[2000:] for first in range(50000, 140000, 9000)]
+    np.testing.assert_array_equal(np.concatenate(pieces), audio.samples(48000, 140000)[2000:])
+
+
 def test_a_channel_can_be_chosen(tmp_path):
     left, right = tone(1, 8000, 300), tone(1, 8000, 500)
     path = encode(tmp_path / "a.wav", [left, right], 8000)
@@ -149,6 +155,16 @@ def test_a_file_cut_in_its_header_gets_a_message(tmp_path, name, codec):
         path.write_bytes(data[:size])
         with pytest.raises(Problem, match=name):
             open_audio(path)
+
+
+def test_damage_in_the_middle_is_not_taken_for_a_pause(tmp_path):
+    path = encode(tmp_path / "a.m4a", sweep(3, 44100), 44100, "aac")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 2000] = b"\x55" * 2000
+    path.write_bytes(data)
+    with pytest.raises(CutOff, match=r"damaged: sound is lost near 1\."):
+        open_audio(path)
+    assert open_audio(path, partial=True).duration == pytest.approx(3)
 
 
 def test_what_is_no_recording_gets_its_own_message(tmp_path, wav):
