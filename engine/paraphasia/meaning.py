@@ -3,19 +3,21 @@
 import os
 from collections.abc import Callable
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 
-from aphascope.engine.offline import offline_folder
+from aphascope.engine.hub import PublicModel
 from aphascope.engine.phonology import dictionary
 from aphascope.engine.phonology.plurals import singular_of
 from aphascope.engine.problems import Problem
 
 RELATED = 0.375  # set on the "tune" half of the tests' cases
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_FILES = ("onnx/model.onnx", "tokenizer.json")
+MEANINGS = PublicModel(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    ("tokenizer.json",),
+    ("onnx/model.onnx",),
+)
 
 
 def relatedness(first: str, second: str) -> float:
@@ -46,7 +48,8 @@ def _encoder() -> Callable[[str], np.ndarray]:
     from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
-    weights, vocabulary = map(_model_file, _FILES)
+    folder = MEANINGS.fetch()
+    weights, vocabulary = folder / MEANINGS.weights[0], folder / MEANINGS.files[0]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     try:
@@ -64,19 +67,3 @@ def _encoder() -> Callable[[str], np.ndarray]:
         return session.run(None, inputs)[0][0]
 
     return encode
-
-
-def _model_file(name: str) -> Path:
-    if (offline_folder(REPOSITORY) / name).is_file():
-        return offline_folder(REPOSITORY) / name
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=_REVISION), str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(REPOSITORY, name, revision=_REVISION))
-    except Exception as error:  # the hub, its HTTP client and the disk each have their own
-        raise Problem(
-            f"the model of word meanings (90 MB) could not be downloaded: go online once, "
-            f"or copy {' and '.join(_FILES)} of {REPOSITORY} to {offline_folder(REPOSITORY)}"
-        ) from error

@@ -9,7 +9,7 @@ from aphascope.engine.document.settings import Settings
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.formats.table import read_table
 from aphascope.engine.naming.judge import judge
-from aphascope.engine.offline import offline_folder
+from aphascope.engine.hub import offline_folder
 from aphascope.engine.paraphasia import meaning
 from aphascope.engine.paraphasia.rules import classify, classify_item
 from aphascope.engine.phonology.lexicon import Lexicon
@@ -106,8 +106,8 @@ def test_without_the_model_no_type_is_guessed(no_model):
 
 def test_a_damaged_model_is_named(no_model):
     for name in ("onnx/model.onnx", "tokenizer.json"):
-        (offline_folder(meaning.REPOSITORY) / name).parent.mkdir(parents=True, exist_ok=True)
-        (offline_folder(meaning.REPOSITORY) / name).write_text("cut off")
+        (offline_folder(meaning.MEANINGS.name) / name).parent.mkdir(parents=True, exist_ok=True)
+        (offline_folder(meaning.MEANINGS.name) / name).write_text("cut off")
     with pytest.raises(Problem, match="damaged"):
         classify("bench", "sofa", Lexicon())
 
