@@ -11,8 +11,34 @@ BNT_WORDS = (
     *("palette", "sphinx", "stethoscope", "toothbrush", "tripod", "unicorn", "volcano"),
 )
 _NOT_TARGETS = frozenset(
-    ("audio", "baseline", "clip", "copy", "demo", "item", "memo", "new", "patient", "post", "pre", "rec")
-    + ("record", "recording", "response", "sample", "session", "speaker", "take", "test", "trial", "voice")
+    {
+        *(
+            "audio",
+            "baseline",
+            "clip",
+            "copy",
+            "demo",
+            "item",
+            "memo",
+            "new",
+            "patient",
+            "post",
+            "pre",
+            "rec",
+        ),
+        *(
+            "record",
+            "recording",
+            "response",
+            "sample",
+            "session",
+            "speaker",
+            "take",
+            "test",
+            "trial",
+            "voice",
+        ),
+    }
 )
 
 

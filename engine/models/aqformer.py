@@ -1,0 +1,51 @@
+"""AQFormer above its backbone: two transformer layers, FiLM from the AQ, the mean over time, and an MLP."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from aphascope.engine.models.layers import Standardise, TimeConvolution
+
+
+class AQFormer(nn.Module):
+    """The last class is "none of these". A narrower `width` than the backbone's keeps a head small."""
+
+    def __init__(self, features: int, words: int, width: int) -> None:
+        super().__init__()
+        self.standardise = Standardise(features)
+        self.projection = nn.Linear(features, width)
+        self.position = TimeConvolution(width, 31)  # the order of sounds, wherever in the clip the word lies
+        self.layers = nn.ModuleList(
+            nn.TransformerEncoderLayer(
+                width, 4, 2 * width, 0.0, functional.gelu, batch_first=True, norm_first=True
+            )
+            for _ in range(2)
+        )
+        self.norm = nn.LayerNorm(width)
+        self.film = nn.Sequential(nn.Linear(1, 32), nn.Tanh(), nn.Linear(32, 2 * width))
+        self.classifier = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, words + 1))
+
+    def forward(self, features: Tensor, aq: Tensor, valid: Tensor | None = None) -> Tensor:
+        return self.classify(pool(self.refine(features, valid), valid), aq)
+
+    def refine(self, features: Tensor, valid: Tensor | None = None) -> Tensor:
+        hidden = self.projection(self.standardise(features))
+        hidden = hidden + functional.gelu(self.position(hidden, valid))
+        for layer in self.layers:
+            hidden = layer(hidden, src_key_padding_mask=None if valid is None else ~valid)
+        return self.norm(hidden)
+
+    def classify(self, pooled: Tensor, aq: Tensor) -> Tensor:
+        """FiLM commutes with the mean, so it comes after it here, and a new AQ needs no pass over the sound.
+
+        The AQ is the raw score. The fixed shift and scale could be folded into the first layer's weights.
+        """
+        gamma, beta = self.film((aq[:, None] - 70) / 25).chunk(2, dim=1)
+        return self.classifier(pooled * (1 + gamma) + beta)
+
+
+def pool(hidden: Tensor, valid: Tensor | None = None) -> Tensor:
+    """The mean over the frames that aren't padding."""
+    if valid is None:
+        return hidden.mean(dim=1)
+    return torch.where(valid[..., None], hidden, 0).sum(dim=1) / valid.sum(dim=1, keepdim=True)

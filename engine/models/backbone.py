@@ -1,0 +1,121 @@
+"""A frozen WavLM, HuBERT or wav2vec 2.0, split at its last convolution, where A-CAM's gradients stop."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils import parametrize
+from transformers import AutoModel
+
+from aphascope.engine.models.frames import STRIDE
+from aphascope.engine.problems import Problem
+
+FAMILIES = ("wavlm", "hubert", "wav2vec2")
+GRAPH_FRAMES = 512  # the longest clip whose pass is captured as a CUDA graph
+_MARGIN = 40  # the convolutions see 400 samples; with this on each side, frame i is centred on step i
+
+
+class Backbone(nn.Module):
+    """`layers` are the transformer layers that the heads read, from 1. Those above the last are dropped."""
+
+    def __init__(self, model: Any, layers: Sequence[int]) -> None:
+        super().__init__()
+        config = model.config
+        if config.model_type not in FAMILIES or config.inputs_to_logits_ratio != STRIDE:
+            raise Problem(f"{config.name_or_path}: the backbone must be a WavLM, HuBERT or wav2vec 2.0 model")
+        self.layers = tuple(layers)
+        self.width: int = config.hidden_size
+        self.convolutions = model.feature_extractor.conv_layers
+        self.projection = model.feature_projection
+        self.encoder = model.encoder
+        self.encoder.layers = self.encoder.layers[: self.layers[-1]]
+        self.norm_last = bool(config.do_stable_layer_norm)
+        position = self.encoder.pos_conv_embed.conv
+        if parametrize.is_parametrized(position):
+            parametrize.remove_parametrizations(position, "weight")  # or it is normalised anew on every pass
+        for conv in [layer.conv for layer in self.convolutions] + [position]:
+            conv.weight.data = conv.weight.data.transpose(1, 2).contiguous().transpose(1, 2)
+        self.relative = config.model_type == "wavlm"
+        if self.relative:
+            attention = self.encoder.layers[0].attention
+            # The bias depends on the length alone, and computing it copies from the host, which no graph may.
+            fresh, kept = attention.compute_bias, cache(attention.compute_bias)
+            attention.compute_bias = lambda rows, columns: (kept if rows <= GRAPH_FRAMES else fresh)(
+                rows, columns
+            )
+        self.requires_grad_(False).eval()
+
+    @classmethod
+    def load(cls, folder: Path, layers: Sequence[int]) -> "Backbone":
+        return cls(AutoModel.from_pretrained(folder, local_files_only=True, dtype=torch.float32), layers)
+
+    def convolve(self, waves: Tensor) -> Tensor:
+        """[clips, samples] to [clips, frames, channels]. Padding would change the result: wav2vec2-base
+        normalises over time here. Channels stay last throughout, which spares a transpose for each layer."""
+        hidden = functional.pad(waves, (_MARGIN, _MARGIN))[..., None]
+        for index, layer in enumerate(self.convolutions):
+            norm = getattr(layer, "layer_norm", None)
+            if index == 0:
+                hidden = _first_convolution(layer.conv, norm, hidden[..., 0])
+            else:
+                hidden = _convolution(layer.conv, hidden)
+            hidden = layer.activation(norm(hidden) if isinstance(norm, nn.LayerNorm) else hidden)
+        return hidden
+
+    def encode(self, convolved: Tensor, valid: Tensor | None = None) -> list[Tensor]:
+        """The chosen layers' outputs, each [clips, frames, width]. `valid` marks the frames that aren't padding."""
+        projected = self.projection(convolved)
+        hidden = projected[0] if isinstance(projected, tuple) else projected
+        if valid is not None:
+            hidden = hidden * valid[..., None]
+        embed = self.encoder.pos_conv_embed
+        normed = embed.batch_norm(hidden.mT).mT if getattr(embed, "batch_norm", None) else hidden
+        hidden = hidden + embed.activation(_convolution(embed.conv, normed)[:, : hidden.shape[1]])
+        if not self.norm_last:
+            hidden = self.encoder.layer_norm(hidden)
+        outputs, bias = [], None
+        for number, layer in enumerate(self.encoder.layers, 1):
+            if self.relative:
+                hidden, bias = layer(hidden, attention_mask=valid, position_bias=bias)
+            else:
+                hidden = layer(hidden, attention_mask=None if valid is None else valid[:, None, None])
+            if number in self.layers:
+                outputs.append(self.encoder.layer_norm(hidden) if self.norm_last else hidden)
+        return outputs
+
+
+def standardised(waves: Tensor) -> Tensor:
+    """Zero mean and unit variance for each clip, as the backbones were trained."""
+    centred = waves - waves.mean(dim=-1, keepdim=True)
+    return centred / centred.square().mean(dim=-1, keepdim=True).sqrt().clamp(min=1e-9)
+
+
+def _convolution(conv: nn.Conv1d, hidden: Tensor) -> Tensor:
+    stride, padding = (1, conv.stride[0]), (0, int(conv.padding[0]))
+    image, weight = hidden[:, None].permute(0, 3, 1, 2), conv.weight.mT[:, None].permute(0, 3, 1, 2)
+    return functional.conv2d(image, weight, conv.bias, stride, padding, groups=conv.groups)[:, :, 0].mT
+
+
+def _first_convolution(conv: nn.Conv1d, norm: nn.Module | None, waves: Tensor) -> Tensor:
+    """Normalising over time is folded into the weights, from the covariance of the ten samples in a window.
+    That saves three sweeps over the largest tensor of the whole pass."""
+    windows = waves.float().unfold(1, conv.kernel_size[0], conv.stride[0])
+    weight = conv.weight[:, 0].float().T.expand(len(waves), -1, -1)
+    bias = conv.bias.float() if conv.bias is not None else weight.new_zeros(weight.shape[-1])
+    if isinstance(norm, nn.GroupNorm):
+        windows = windows - windows.mean(dim=1, keepdim=True)
+        variance = (windows.mT @ windows / windows.shape[1] @ weight * weight).sum(dim=1, keepdim=True)
+        weight, bias = weight * norm.weight.float() * (variance + norm.eps).rsqrt(), norm.bias.float()
+    # Half precision would round away a quiet fricative under a loud vowel, so each factor goes in as two halves.
+    dtype = conv.weight.dtype
+    high, coarse = windows.to(dtype), weight.to(dtype)
+    low, fine = (windows - high).to(dtype), (weight - coarse).to(dtype)
+    constant = bias.to(dtype).expand(len(waves), 1, -1)
+    left = torch.cat(
+        [high, low, high, torch.ones_like(high[..., :1]), torch.zeros_like(high[..., :1])], dim=2
+    )
+    return left @ torch.cat([coarse, coarse, fine, constant, constant], dim=1)

@@ -1,0 +1,103 @@
+"""A model: frozen public encoders under a recogniser and an AQFormer, and its folder on disk."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+from torch import Tensor, nn
+
+from aphascope.engine.models.aqformer import AQFormer
+from aphascope.engine.models.backbone import Backbone
+from aphascope.engine.models.config import WEIGHTS, ModelConfig, Pretrained
+from aphascope.engine.models.device import Device, best_device
+from aphascope.engine.models.listener import Listener
+from aphascope.engine.models.recogniser import Recogniser
+from aphascope.engine.problems import Problem, Progress
+
+
+class Model(nn.Module):
+    """The encoders run in the device's reduced precision. The heads are small, and stay in float32."""
+
+    def __init__(
+        self, config: ModelConfig, backbone: Backbone, listener: Listener | None, device: Device
+    ) -> None:
+        super().__init__()
+        self.config = replace(
+            config,
+            backbone=_checked(config.backbone, backbone),
+            listener=_checked(config.listener, listener) if config.listener and listener else None,
+        )
+        self.device = device
+        self.backbone, self.listener = backbone.to(device.dtype), listener and listener.to(device.dtype)
+        features = backbone.width * len(backbone.layers) + (listener.width if listener else 0)
+        self.recogniser = Recogniser(features, config.recogniser_width, config.recogniser_blocks)
+        self.aqformer = AQFormer(backbone.width, len(config.words), config.aqformer_width)
+        self.to(device.torch).requires_grad_(False).eval()
+
+    @classmethod
+    def untrained(
+        cls, config: ModelConfig, device: Device | None = None, progress: Progress | None = None
+    ) -> "Model":
+        """New heads over the encoders that `config` names, which are downloaded if they must be."""
+        transformers.logging.set_verbosity_error()  # it would list the weights that only pretraining uses
+        transformers.logging.disable_progress_bar()
+        sources = [source for source in (config.backbone, config.listener) if source]
+        folders = [source.public.fetch(progress) for source in sources]
+        if progress:
+            progress("Loading the model", None)
+        folder = folders[0]
+        try:
+            backbone = Backbone.load(folder, config.backbone.layers)
+            folder = folders[-1]
+            listener = Listener.load(folder, config.listener.layers) if config.listener else None
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+            raise Problem(
+                f"{folder}: this model's files are incomplete or damaged; delete or replace them"
+            ) from error
+        return cls(config, backbone, listener, device or best_device())
+
+    @classmethod
+    def load(cls, folder: Path, device: Device | None = None, progress: Progress | None = None) -> "Model":
+        config = ModelConfig.read(folder)
+        data = (folder / WEIGHTS).read_bytes() if (folder / WEIGHTS).is_file() else b""
+        if _hash(data) != config.weights:
+            raise Problem(f"{folder / WEIGHTS}: the model's weights are missing or damaged")
+        model = cls.untrained(config, device, progress)
+        model._heads().load_state_dict(load(data))
+        return model
+
+    def save(self, folder: Path) -> None:
+        """Writes the heads in float16, and a configuration that names the encoders."""
+        data = save(
+            {name: value.half().contiguous().cpu() for name, value in self._heads().state_dict().items()}
+        )
+        self.config = replace(self.config, weights=_hash(data))
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / WEIGHTS).write_bytes(data)
+        self.config.write(folder)
+
+    def side_features(self, waves: Tensor) -> list[Tensor]:
+        """What the recogniser reads after the backbone's layers."""
+        return [self.listener(waves)] if self.listener else []
+
+    def _heads(self) -> nn.Module:
+        return nn.ModuleDict({"recogniser": self.recogniser, "aqformer": self.aqformer})
+
+
+def _checked(source: Pretrained, encoder: nn.Module) -> Pretrained:
+    """Heads that were trained on other weights would give confident nonsense."""
+    norms = [module.weight.data for module in encoder.modules() if isinstance(module, nn.LayerNorm)]
+    fingerprint = _hash(torch.cat(norms).half().numpy().tobytes())
+    if source.fingerprint not in ("", fingerprint):
+        raise Problem(
+            f"{source.name}: these are not the weights that the model needs (revision {source.revision})"
+        )
+    return replace(source, fingerprint=fingerprint)
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
