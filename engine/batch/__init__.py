@@ -1,0 +1,1 @@
+"""Analysing files, folders and manifests into a TextGrid and a JSON file each."""

@@ -1,0 +1,25 @@
+"""What the commands that run a model share."""
+
+import argparse
+from pathlib import Path
+
+from tqdm import tqdm
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="DIR", type=Path, help="a model folder (default: the starter)")
+    parser.add_argument(
+        "--recogniser",
+        metavar="NAME",
+        help="a Hugging Face CTC phoneme model, or its folder, to hear the phones",
+    )
+
+
+class ProgressBar(tqdm):
+    """On standard error, and only where a person watches it."""
+
+    def __init__(self, total: int, quiet: bool) -> None:
+        super().__init__(total=total, unit="clip", leave=False, disable=True if quiet else None)
+
+    def report(self, message: str, fraction: float | None) -> None:
+        self.set_description(message if fraction is None else f"{message} {fraction:.0%}")
