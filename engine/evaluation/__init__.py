@@ -1,0 +1,1 @@
+"""Measuring a model: its error tiers, its naming and the faithfulness of its maps."""

@@ -1,0 +1,101 @@
+"""All the figures that a set of clips can give for a model."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.util import find_spec
+
+import numpy as np
+
+from aphascope.engine.document.item import Item
+from aphascope.engine.document.settings import Settings
+from aphascope.engine.evaluation import figures
+from aphascope.engine.evaluation.clips import Clip
+from aphascope.engine.evaluation.faithfulness import Faithfulness
+from aphascope.engine.evaluation.localisation import Localisation
+from aphascope.engine.evaluation.tiers import Hearer, TierScores
+from aphascope.engine.explain.subject import subject_for
+from aphascope.engine.inference import Inference
+from aphascope.engine.models.frames import RATE
+from aphascope.engine.models.prediction import UNIMPAIRED_AQ
+from aphascope.engine.naming.judge import judge
+from aphascope.engine.phonology.lexicon import Lexicon, target_words
+from aphascope.engine.problems import Problem
+from aphascope.engine.results import Analysis, Request
+
+Tables = dict[str, dict[str, figures.Figures]]  # by section, then by what was measured
+
+
+def has_baseline() -> bool:
+    return find_spec("pocketsphinx") is not None
+
+
+def evaluate(
+    inference: Inference,
+    clips: Sequence[Clip],
+    settings: Settings,
+    baseline: bool = True,
+    maps: bool = False,
+    done: Callable[[], object] = lambda: None,
+) -> Tables:
+    """Through the same pipeline as any analysis, but past its cache."""
+    scores = {"aphascope": TierScores()} | ({"pocketsphinx": TierScores()} if baseline else {})
+    faithfulness, localisation, words = (
+        Faithfulness(inference.model),
+        Localisation(),
+        inference.model.config.words,
+    )
+    named, mistaken = [], []
+    for clip in clips:
+        samples, entry = clip.samples(), clip.entry
+        analyse = partial(_analyse, inference, samples, entry.aq, settings)
+        try:
+            analysis = analyse(entry.target, maps)
+            scores["aphascope"].add(clip, lambda target, analyse=analyse: analyse(target, False).item)  # type: ignore[misc]
+            if baseline:
+                scores["pocketsphinx"].add(clip, _baseline(samples, settings))
+        except Problem as problem:
+            raise Problem(f"{entry.file}: {problem}") from None
+        target = " ".join(target_words(entry.target))
+        predicted = analysis.prediction.ranked(entry.aq)[0][0] if analysis.prediction else None
+        if target in words:
+            named.append(predicted == target)
+        elif not set(target.split()) & set(words):
+            mistaken.append(predicted is not None)
+        if analysis.maps:
+            localisation.add(clip, samples, analysis.item, analysis.maps)
+            if target in words:
+                aq = UNIMPAIRED_AQ if entry.aq is None else entry.aq
+                faithfulness.add(subject_for(inference.listen(samples)[0], [target], aq, None, Lexicon()))
+        done()
+    return {
+        "tiers": {name: own.figures() for name, own in scores.items()},
+        "naming": {
+            "aqformer": {"accuracy": figures.rate(named), "other_words_named": figures.rate(mistaken)}
+        },
+        "faithfulness": faithfulness.figures(),
+        "localisation": localisation.figures(),
+    }
+
+
+def _analyse(
+    inference: Inference,
+    samples: np.ndarray,
+    aq: float | None,
+    settings: Settings,
+    target: str | None,
+    maps: bool,
+) -> Analysis:
+    *_, (analysis,) = inference.stages([(samples, Request(target, aq, settings=settings, maps=maps))])
+    return analysis
+
+
+def _baseline(samples: np.ndarray, settings: Settings) -> Hearer:
+    """pocketsphinx gives no likelihoods, so every difference from an accepted pronunciation is marked."""
+    from aphascope.engine.training.sphinx import recognise_phones
+
+    phones = recognise_phones(samples)
+
+    def hear(target: str | None) -> Item:
+        return judge(target, phones, 0.0, len(samples) / RATE, Lexicon(), settings)
+
+    return hear

@@ -1,0 +1,89 @@
+"""Which speakers and voices the starter trains on, validates on and is tested on."""
+
+import pickle
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from aphascope.engine.formats.atomic import write_atomically
+from aphascope.engine.formats.manifest import Entry, read_manifest
+from aphascope.engine.phonology.lexicon import Lexicon, target_words
+from aphascope.engine.training import material
+from aphascope.engine.training.corpus import Sentence, align_entry
+from aphascope.engine.training.material import Response, Vocabulary
+from aphascope.engine.training.voices import Voice, espeak, festival, flite, piper
+
+CORPORA = ("read", "learners")
+VALIDATION_EVERY = 10  # every tenth speaker of a train split is kept for validation
+SHARD = 500  # scripted responses in a job
+
+# Festival is kept for testing, and so are the two flite voices that share a speaker with it.
+VOICES: dict[str, list[Voice]] = {
+    "piper": [piper(name) for name in ("john", "kristin", "ljspeech", "bryce")],
+    "flite": [flite("awb"), flite("rms")],
+    "espeak": [espeak],
+    "validation": [piper("norman")],
+    "test": [festival(name) for name in ("kal_diphone", "ked_diphone", "cmu_us_slt_arctic_hts")],
+}
+SHARDS = {"piper": 12, "flite": 5, "espeak": 3, "validation": 1}
+SPLICED = {"read": 11000, "learners": 3000}
+
+
+def gather(speech: Path, work: Path) -> tuple[dict[str, list[Response]], dict[str, list[Response]]]:
+    """Training and validation responses by source. Finished jobs are kept in `work`, so a run can resume."""
+    work.mkdir(parents=True, exist_ok=True)
+    train: dict[str, list[Response]] = {}
+    validation: dict[str, list[Response]] = {}
+    with ProcessPoolExecutor() as pool:
+
+        def start(name: str, make: Callable[..., Any], *arguments: Any) -> Future[Any]:
+            return pool.submit(_kept, work / f"{name}.pkl", partial(make, *arguments))
+
+        aligning = {}
+        for corpus in CORPORA:
+            entries = [entry for entry in read_manifest(speech / f"{corpus}.tsv") if entry.split == "train"]
+            aligning[corpus] = [
+                start(f"{corpus}-{speaker}", _align, [entry for entry in entries if entry.speaker == speaker])
+                for speaker in sorted({entry.speaker for entry in entries})
+            ]
+        shards = [(group, shard) for group, count in SHARDS.items() for shard in range(count)]
+        synthesising = [start(f"{g}-{n}", _synthesise, speech, g, seed) for seed, (g, n) in enumerate(shards)]
+        for corpus, jobs in aligning.items():
+            aligned = [job.result() for job in tqdm(jobs, f"Aligning {corpus}")]
+            for side, held in ((train, False), (validation, True)):
+                sentences = [
+                    s for i, own in enumerate(aligned) if (i % VALIDATION_EVERY == 5) == held for s in own
+                ]
+                side[corpus] = material.real(sentences, seed=0)
+                voices, count = material.spliced_voices(sentences), 200 if held else SPLICED[corpus]
+                side[f"spliced-{corpus}"] = material.scripted(voices, vocabulary(speech), count, seed=count)
+        for (group, _), job in zip(shards, tqdm(synthesising, "Synthesising"), strict=True):
+            (validation if group == "validation" else train).setdefault(group, []).extend(job.result())
+    return train, validation
+
+
+@cache
+def vocabulary(speech: Path) -> Vocabulary:
+    entries = [entry for entry in read_manifest(speech / "read.tsv") if entry.split == "train"]
+    return Vocabulary(Lexicon(), [word for entry in entries for word in target_words(entry.target)])
+
+
+def _align(entries: list[Entry]) -> list[Sentence]:
+    lexicon = Lexicon()
+    return [sentence for entry in entries if (sentence := align_entry(entry, lexicon))]
+
+
+def _synthesise(speech: Path, group: str, seed: int) -> list[Response]:
+    return material.scripted(
+        VOICES[group], vocabulary(speech), SHARD // 2 if group == "validation" else SHARD, seed
+    )
+
+
+def _kept(path: Path, make: Callable[[], Any]) -> Any:
+    if not path.exists():
+        write_atomically(path, pickle.dumps(make()))
+    return pickle.loads(path.read_bytes())
