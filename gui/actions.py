@@ -45,13 +45,28 @@ def _sort(column: str) -> Command:
     return Command(f"sort_{column}", f"Sort by {column.lower()}", "", lambda w: w.recordings.sort_by(column))
 
 
-# fmt: off
 MENUS: dict[str, list[Command | None]] = {  # None is a separator
     "&File": [
-        Command("open", "Open recording…", "Ctrl+Shift+O", lambda w: w.opener.ask_recording(), "recording", always=True),
-        Command("open_folder", "Open folder…", "Ctrl+Shift+F", lambda w: w.opener.ask_folder(), "folder", always=True),
+        Command(
+            "open",
+            "Open recording…",
+            "Ctrl+Shift+O",
+            lambda w: w.opener.ask_recording(),
+            "recording",
+            always=True,
+        ),
+        Command(
+            "open_folder",
+            "Open folder…",
+            "Ctrl+Shift+F",
+            lambda w: w.opener.ask_folder(),
+            "folder",
+            always=True,
+        ),
         Command("demo", "Try the demo", "", lambda w: w.opener.open_demo(), "demo", always=True),
-        Command("open_table", "Open a PhonoLogic table…", "", lambda w: w.transcripts.open_table(), always=True),
+        Command(
+            "open_table", "Open a PhonoLogic table…", "", lambda w: w.transcripts.open_table(), always=True
+        ),
         None,
         Command("save", "Save", "Ctrl+S", lambda w: w.keeper.save(), "save"),
         Command("save_copy", "Save a copy…", "Ctrl+Shift+S", lambda w: w.keeper.save_copy()),
@@ -62,13 +77,17 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
     ],
     "&Edit": [
         Command("undo", "Undo", "Ctrl+Z", lambda w: w.session.history.undo(), "undo", repeats=True),
-        Command("redo", "Redo", "Ctrl+Shift+Z | Ctrl+Y", lambda w: w.session.history.redo(), "redo", repeats=True),
+        Command(
+            "redo", "Redo", "Ctrl+Shift+Z | Ctrl+Y", lambda w: w.session.history.redo(), "redo", repeats=True
+        ),
         None,
         _timeline("add", "Add boundary or interval", "Return | Enter", lambda w: w.editing.add(), False),
         _timeline("remove", "Remove boundary", "Alt+Backspace", lambda w: w.editing.remove_boundary(), False),
         Command("merge", "Merge with next", "Ctrl+M", lambda w: w.editing.merge_with_next()),
         _timeline("label", "Edit label", "F2", lambda w: w.timeline.edit_label(), False),
-        _timeline("delete", "Delete, or reject error", "Del | Backspace", lambda w: w.editing.delete(), False),
+        _timeline(
+            "delete", "Delete, or reject error", "Del | Backspace", lambda w: w.editing.delete(), False
+        ),
         Command("distortion", "Mark a distortion…", "Ctrl+D", lambda w: dialogs.ask_distortion(w.editing, w)),
         None,
         *_nudge("start", "Ctrl", True, False),
@@ -76,7 +95,12 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
         *_nudge("interval", "Alt+Shift", True, True),
         None,
         Command("add_tier", "New tier…", "Ctrl+Shift+N", lambda w: dialogs.ask_tier(w.session, w)),
-        Command("rename_tier", "Rename tier…", "", lambda w: dialogs.ask_tier(w.session, w, w.session.selection.key)),
+        Command(
+            "rename_tier",
+            "Rename tier…",
+            "",
+            lambda w: dialogs.ask_tier(w.session, w, w.session.selection.key),
+        ),
         Command("remove_tier", "Remove tier", "", lambda w: w.editing.remove_tier()),
         Command("adopt", "Use this tier as what was said", "", lambda w: w.editing.adopt_phones()),
     ],
@@ -99,8 +123,18 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
     "&View": [
         Command("zoom_in", "Zoom in", "Ctrl+I | Ctrl++", lambda w: w.timeline.zoom(0.5), repeats=True),
         Command("zoom_out", "Zoom out", "Ctrl+O | Ctrl+-", lambda w: w.timeline.zoom(2), repeats=True),
-        Command("zoom_selection", "Zoom to selection", "Ctrl+N", lambda w: w.timeline.axis.jump(*w.session.selection[:2])),
-        Command("zoom_all", "Show all", "Ctrl+A", lambda w: w.timeline.axis.jump(w.timeline.axis.low, w.timeline.axis.high)),
+        Command(
+            "zoom_selection",
+            "Zoom to selection",
+            "Ctrl+N",
+            lambda w: w.timeline.axis.jump(*w.session.selection[:2]),
+        ),
+        Command(
+            "zoom_all",
+            "Show all",
+            "Ctrl+A",
+            lambda w: w.timeline.axis.jump(w.timeline.axis.low, w.timeline.axis.high),
+        ),
         Command("zoom_back", "Zoom back", "Ctrl+B", lambda w: w.timeline.axis.back()),
         _timeline("page_back", "Scroll back", "PgUp", lambda w: w.timeline.axis.pan(-0.8)),
         _timeline("page_on", "Scroll forward", "PgDown", lambda w: w.timeline.axis.pan(0.8)),
@@ -117,25 +151,44 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
         Command("dark", "Dark theme", always=True),
     ],
     "&Play": [
-        Command("play", "Play or stop", "Tab | Space", lambda w: w.reviewer.play_or_stop(), "play", on_timeline=True),
+        Command(
+            "play",
+            "Play or stop",
+            "Tab | Space",
+            lambda w: w.reviewer.play_or_stop(),
+            "play",
+            on_timeline=True,
+        ),
         Command("play_item", "Play the whole item", "F5", lambda w: w.reviewer.play_item()),
         Command("loop", "Loop", "Ctrl+L", icon="loop"),
         Command("speed", "Change speed", "Ctrl+Shift+L", lambda w: w.bar.next_speed()),
     ],
     "&Review": [
-        Command("confirm", "Confirm and next", "Ctrl+Return | Ctrl+Enter", lambda w: w.reviewer.confirm_and_go_on()),
+        Command(
+            "confirm",
+            "Confirm and next",
+            "Ctrl+Return | Ctrl+Enter",
+            lambda w: w.reviewer.confirm_and_go_on(),
+        ),
         Command("previous_item", "Previous item", "Ctrl+Up", lambda w: w.reviewer.step_item(-1)),
         Command("next_item", "Next item", "Ctrl+Down", lambda w: w.reviewer.step_item(1)),
         None,
         Command("target", "Type the target", "Ctrl+T", lambda w: w.bar.type_target()),
         Command("accept_target", "Use the suggested target", "Ctrl+U", lambda w: w.bar.accept_suggestion()),
         Command("file_names", "Use file names as targets", "", lambda w: w.reviewer.take_file_names()),
-        Command("pronunciation", "Pronunciation…", "", lambda w: dialogs.ask_pronunciation(w.session, w, w.analyst.restart)),
+        Command(
+            "pronunciation",
+            "Pronunciation…",
+            "",
+            lambda w: dialogs.ask_pronunciation(w.session, w, w.analyst.restart),
+        ),
         Command("said", "Type what was said", "Ctrl+Shift+T", lambda w: w.go_to(w.result.said)),
         Command("note", "Write a note", "Ctrl+J", lambda w: w.go_to(w.result.note)),
         None,
         Command("update_errors", "Update errors from the phones", "", lambda w: w.editing.update_errors()),
-        Command("start_again", "Discard corrections and analyse again", "", lambda w: w.editing.start_again()),
+        Command(
+            "start_again", "Discard corrections and analyse again", "", lambda w: w.editing.start_again()
+        ),
         Command("analyse", "Resume analysis", "Ctrl+R", lambda w: w.analyst.restart()),
         Command("stop", "Stop analysis", "Ctrl+.", lambda w: w.analyst.stop()),
         None,
@@ -157,7 +210,6 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
         Command("about", "About Aphascope", "", dialogs.show_about, always=True),
     ],
 }
-# fmt: on
 COMMANDS = {command.name: command for commands in MENUS.values() for command in commands if command}
 
 MOUSE = {

@@ -1,4 +1,4 @@
-"""Keeps the engine at work: on the item in hand first, then the next to review, then the rest of the folder."""
+"""Keeps the engine at work: on the item in hand, then the next to review, then the rest of the folder."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

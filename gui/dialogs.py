@@ -52,7 +52,7 @@ def ask_distortion(editing: Editing, parent: QWidget) -> QDialog | None:
     dialog = widgets.dialog(
         parent, "Mark a distortion", widgets.label(f"How was /{symbol}/ distorted?"), kinds, accept=accept
     )
-    kinds.itemDoubleClicked.connect(lambda: accept() and dialog.accept())
+    kinds.itemDoubleClicked.connect(lambda: dialog.done(accept()))
     return dialog
 
 
@@ -113,8 +113,9 @@ def ask_tier(session: Session, parent: QWidget, key: str | None = None) -> QDial
 
 def show_about(parent: QWidget) -> QDialog:
     text = (
-        "Shows what went wrong, and where, in the picture naming of a person with aphasia. The starter models have "
-        "heard no aphasic speech. Aphascope supports a clinician's judgement and diagnoses nothing."
+        "Shows what went wrong, and where, in the picture naming of a person with aphasia. The starter "
+        "models have heard no aphasic speech. Aphascope supports a clinician's judgement and diagnoses "
+        "nothing."
     )
     heading, body = (
         widgets.label(f"Aphascope {version('aphascope')}", "heading"),

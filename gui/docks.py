@@ -12,7 +12,7 @@ _WIDTHS = {"recordings": 330, "result": 290}
 
 
 class Docks:
-    """The first panel stands at the left, and the others as tabs at the right. All hide on the first screen."""
+    """The first panel stands at the left, and the others as tabs at the right."""
 
     def __init__(
         self,

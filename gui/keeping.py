@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from aphascope.engine.record import ChangedOutside, Record
 from aphascope.engine.record.recovery import SUFFIX, Journal, Unsaved, read_journal, recovery_folder
 from aphascope.gui import widgets
 from aphascope.gui.jobs import Job, Worker
-from aphascope.gui.panels.notices import Notices
+from aphascope.gui.panels.notices import Choices, Notices
 from aphascope.gui.session import Session
 
 _WATCH_MS = 1000
@@ -54,7 +53,7 @@ class Keeper(QObject):
             return False
         self.notices.clear("save", "outside")
         if copy:
-            self.notices.tell(f"The other version is kept as {copy.name}.", "outside")
+            self.notices.tell(f"The other version is kept as {copy.name}.", "save")
         self.session.history.mark_saved()
         self.handed_over = False
         self._note([])
@@ -72,6 +71,9 @@ class Keeper(QObject):
         elif name:
             path = Path(name if Path(name).suffix else f"{name}.TextGrid")
             self.notices.tell(f"A copy is saved as {record.save_copy(path)}.", "save")
+
+    def keep_copy(self, record: Record) -> None:
+        self.notices.tell(f"Your version is kept as {record.save_copy().name}.")
 
     def may_leave(self) -> bool:
         """Ask about unsaved work, before the recording is put away."""
@@ -137,17 +139,16 @@ class Keeper(QObject):
             f"Another program changed {self.session.record.path.name}. Choose a version to go on with; "
             "the other is kept as a copy beside it."
         )
-        choices: dict[str, Callable[[], object]] = {
+        choices: Choices = {
             "Keep mine": partial(self.save, True),
             "Load theirs": self._load_theirs,
         }
         self.notices.tell(text, "outside", choices, close="")
 
     def _load_theirs(self) -> None:
-        copy = self.session.record.save_copy()
+        self.keep_copy(self.session.record)
         self.session.history.mark_saved()
         self.handed_over = True
-        self.notices.tell(f"Your version is kept as {copy.name}.")
         self.reload_wanted.emit()
 
     def _opened(self) -> None:

@@ -22,6 +22,7 @@ from aphascope.engine.record.recovery import Unsaved
 from aphascope.gui.jobs import Job, Worker
 from aphascope.gui.keeping import Keeper
 from aphascope.gui.library import Library, Row, Standing, list_rows, open_entry
+from aphascope.gui.panels.notices import Choices
 
 _SURVEY_BATCH = 200
 
@@ -102,8 +103,10 @@ class Opener(QObject):
         def done(opened: tuple[Audio, Record]) -> None:
             if self.session.record is record and not self.session.modified:
                 self.session.load(*opened)
+                text = f"{record.path.name} was changed by another program, and is shown as it is now."
+                self.notices.clear("file")
                 self.notices.tell(
-                    f"{record.path.name} was changed by another program, and is shown as it is now.", "file"
+                    text, "file", {"Keep the earlier one too": partial(self.keeper.keep_copy, record)}
                 )
 
         def failed(problem: Problem) -> None:
@@ -164,7 +167,7 @@ class Opener(QObject):
             self.library.update(
                 (row, Standing(problem=str(problem))) for row in self.library.rows if row.entry is entry
             )
-            without = {"Open without it": partial(self._open, entry, then, textgrid, True)}
+            without: Choices = {"Open without it": partial(self._open, entry, then, textgrid, True)}
             self.notices.tell(
                 str(problem), choices=without if str(problem).startswith(str(textgrid)) else None
             )

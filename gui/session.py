@@ -98,7 +98,7 @@ class Session(QObject):
         self.refresh()
 
     def edit(self, title: str, change: Callable[[Document], object], run: object = None) -> bool:
-        """Make one undoable change as a person. If it raises Problem, nothing changes and the user is told."""
+        """One undoable change by a person. If it raises Problem, nothing changes and the user is told."""
         try:
             with self.history.step(title, run):
                 change(self.document)
@@ -123,7 +123,7 @@ class Session(QObject):
     def show_analysis(self, analysis: Analysis | None) -> None:
         """Earlier maps stay until new ones come, unless there is no analysis at all."""
         self.analysis = analysis
-        self.maps = analysis and (analysis.maps or (None if analysis.final else self.maps))
+        self.maps = (analysis.maps or (None if analysis.final else self.maps)) if analysis else None
         self.refresh()
 
     def select(self, start: float, end: float | None = None, key: str | None = None) -> None:

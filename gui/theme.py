@@ -1,4 +1,4 @@
-"""Colours, icons and the style sheet. The layers' hues are Okabe and Ito's, which colour-blind people tell apart."""
+"""Colours, icons and the style sheet. The layers' hues are from Okabe and Ito's colour-blind-safe palette."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -92,7 +92,12 @@ def icon(name: str, ink: str = "#000000") -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(QByteArray(drawing.encode())).render(painter)
-    return QIcon(pixmap)
+    result = QIcon(pixmap)
+    with QPainter(pixmap) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.fillRect(pixmap.rect(), colour(ink, 0.25))
+    result.addPixmap(pixmap, QIcon.Mode.Disabled)
+    return result
 
 
 def apply(theme: Theme) -> None:

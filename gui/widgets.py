@@ -143,7 +143,7 @@ def dialog(parent: QWidget, title: str, *parts: Part, accept: Callable[[], bool]
     widget.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     standard = QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(standard.Ok | standard.Cancel if accept else standard.Close)
-    buttons.accepted.connect(lambda: accept and accept() and widget.accept())
+    buttons.accepted.connect(lambda: widget.accept() if accept and accept() else None)
     buttons.rejected.connect(widget.reject)
     widget.setLayout(column(*parts, buttons, margin=16, spacing=8))
     widget.open()

@@ -35,6 +35,22 @@ from aphascope.gui.transcripts import Transcripts
 
 
 class Window(QMainWindow):
+    """The commands in `actions.py` act on these parts."""
+
+    session: Session
+    editing: Editing
+    timeline: Timeline
+    analyst: Analyst
+    keeper: Keeper
+    opener: Opener
+    reviewer: Reviewer
+    transcripts: Transcripts
+    menus: Menus
+    bar: ResponseBar
+    recordings: Recordings
+    result: Result
+    panels: Docks
+
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences(self)
@@ -105,7 +121,7 @@ class Window(QMainWindow):
         self.analyst.failed.connect(
             lambda text: self.notices.tell(text, "analysis", {"Try again": self.analyst.restart})
         )
-        self.analyst.progressed.connect(lambda message: message and self.notices.clear("analysis"))
+        self.analyst.progressed.connect(lambda message: self.notices.clear("analysis") if message else None)
         self.opener.listed.connect(self._show_list)
         self.keeper.saved.connect(self._show_item)
         self.phonology.span_chosen.connect(self.reviewer.select_and_play)

@@ -131,7 +131,7 @@ def label_of(document: Document, tier: str, span: Interval) -> str:
 def checksum(span: Interval, marks: Marks) -> str:
     """Times count to the microsecond, so a file that Praat merely saved again keeps its checksums."""
     rows = [("items", span), *((tier, mark) for tier in sorted(marks) for mark in marks[tier])]
-    text = "\n".join(f"{tier} {mark.start:.6f} {mark.end:.6f} {mark.label}" for tier, mark in rows)
+    text = "\n".join(f"{tier} {mark.start:z.6f} {mark.end:z.6f} {mark.label}" for tier, mark in rows)
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
@@ -143,7 +143,7 @@ def basis(span: Interval, marks: Marks) -> tuple[str, str]:
 
 
 def confidence_key(error: Error) -> str:
-    return f"{error.kind}@{error.start:.4f}"
+    return f"{error.kind}@{error.start:z.4f}"
 
 
 def format_confidence(values: Mapping[str, float]) -> str:

@@ -35,7 +35,7 @@ class Legend(QFrame):
         for name, switch in self.switches.items():
             switch.setToolTip(_MEANING[name])
             switch.setIconSize(QSize(18, 10))
-            switch.clicked.connect(partial(preferences.set, name))
+            switch.toggled.connect(partial(preferences.set, name))
             self.opacities[name].setMinimumWidth(30)
             self.opacities[name].setMaximumWidth(64)
             parts += [switch, self.opacities[name], 12]

@@ -35,7 +35,7 @@ class Research(QWidget):
         self.method.activated.connect(lambda: analyst.ask(method=self.method.currentData()))
         self.bands = QCheckBox("Time-frequency layer")
         self.bands.setToolTip("Shows over the spectrogram which frequencies the model relied on, and when")
-        self.bands.clicked.connect(lambda on: analyst.ask(bands=on))
+        self.bands.toggled.connect(lambda on: analyst.ask(bands=on))
         self.explain = widgets.line_edit("The word to explain", "The target")
         self.versus = widgets.line_edit("The word to set against it", "A second word")
         for name, field in (("explain", self.explain), ("versus", self.versus)):
@@ -111,7 +111,7 @@ class Research(QWidget):
 
 
 class Clip:
-    """Samples in memory that stand at `start` on the timeline, with as much of an Audio as the player needs."""
+    """Samples that stand at `start` on the timeline, with as much of an Audio as the player needs."""
 
     def __init__(self, samples: np.ndarray, rate: int, start: float):
         self._samples, self._first = samples, round(start * rate)

@@ -97,10 +97,8 @@ class Result(QWidget):
         self.notice = widgets.label(role="small", wrap=True)
         self._lay_out()
         self._session.changed.connect(self._show)
-        self._session.preferences.changed.connect(
-            lambda name: name == "ipa" and self._session.is_open and self._show()
-        )
-        analyst.progressed.connect(lambda: self._session.is_open and self.sentence.setText(self._sentence()))
+        self._session.preferences.changed.connect(self._show_words)
+        analyst.progressed.connect(self._show_words)
 
     def _lay_out(self) -> None:
         card = QFrame()
@@ -124,9 +122,14 @@ class Result(QWidget):
             return target + ("Analysing…" if self._analyst.working else "Not analysed.")
         return f"{summarize(item)} {review_words(trial)}" if item.target else summarize(item)
 
+    def _show_words(self) -> None:
+        if self._session.is_open:
+            self.sentence.setText(self._sentence())
+            widgets.show_text(self.said, self._transcript())
+
     def _show(self) -> None:
         session, trial = self._session, self._session.trial
-        self.sentence.setText(self._sentence())
+        self._show_words()
         row = self._analyst.library.current
         self.remark.setText(row.entry.extra.get("note", "") if row else "")
         self.remark.setVisible(bool(self.remark.text()))
@@ -136,7 +139,6 @@ class Result(QWidget):
         self.note.setEnabled(session.span in session.spans)
         self.sensitivity.setEnabled(not (trial and trial.personal))
         widgets.show_fraction(self.sensitivity, session.document.details.settings.sensitivity)
-        widgets.show_text(self.said, self._transcript())
         if self.note.toPlainText() != (note := trial.note if trial else ""):
             self.note.blockSignals(True)
             self.note.setPlainText(note)

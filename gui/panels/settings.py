@@ -38,7 +38,7 @@ SPECTROGRAM = {
 
 
 class SettingsPanel(QWidget):
-    """The filter's settings belong to the recording and are saved with it. The spectrogram's are the user's."""
+    """The filter's settings are saved with the recording. The spectrogram's are the user's."""
 
     def __init__(self, editing: Editing):
         super().__init__()

@@ -33,7 +33,8 @@ class Welcome(QWidget):
                 "Or drop a recording or a folder here. The demo is a dozen synthetic responses.", "muted"
             ),
             widgets.label(
-                "Recordings stay on this computer. Aphascope supports a clinician's judgement and diagnoses nothing.",
+                "Recordings stay on this computer. "
+                "Aphascope supports a clinician's judgement and diagnoses nothing.",
                 "muted",
             ),
         ]
@@ -46,7 +47,7 @@ class Welcome(QWidget):
         self.setLayout(
             widgets.column(None, *texts[:3], 22, cards, 8, texts[3], 14, recent, None, texts[4], margin=18)
         )
-        preferences.changed.connect(lambda name: name == "recent" and self._list_recent())
+        preferences.changed.connect(lambda name: self._list_recent() if name == "recent" else None)
         self._list_recent()
 
     def _card(self, action: QAction) -> QToolButton:

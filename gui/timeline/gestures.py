@@ -66,8 +66,8 @@ class Gesture:
         return bool(track.intervals[index].label)
 
     def move(self, time: float, free: bool) -> None:
-        ends = (each if free else snapped(self.stage, each, set()) for each in (self.origin, time))
-        self.session.select(*ends, key=self.key)
+        start, end = (each if free else snapped(self.stage, each, set()) for each in (self.origin, time))
+        self.session.select(start, end, self.key)
 
     def release(self) -> None:
         pass

@@ -8,7 +8,7 @@ from aphascope.gui.editing import Editing
 
 
 class LabelEditor(QLineEdit):
-    """Enter or leaving it keeps the label, and Escape drops it. Enter on a refused label leaves it to mend."""
+    """Enter or leaving it keeps the label, and Escape drops it. A refused label stays, to be mended."""
 
     def __init__(self, editing: Editing, timeline: QWidget):
         super().__init__(timeline)

@@ -102,8 +102,10 @@ def sized(font: QFont, factor: float = 1.0, bold: bool = False, italic: bool = F
 def wash(painter: QPainter, target: QRectF, strength: np.ndarray, ink: str) -> None:
     """Tint a rectangle with one colour, as opaque as `strength` [row, column] is near to 1."""
     alpha = strength.clip(0, 1)[..., None]
-    red, green, blue, _ = QColor(ink).toTuple()  # type: ignore[misc]
-    pixels = np.ascontiguousarray((alpha * np.array([red, green, blue, 255], np.float32)).astype(np.uint8))
+    tint = QColor(ink)
+    pixels = np.ascontiguousarray(
+        (alpha * np.array([tint.red(), tint.green(), tint.blue(), 255], np.float32)).astype(np.uint8)
+    )
     painter.drawImage(
         target, pg.functions.ndarray_to_qimage(pixels, QImage.Format.Format_RGBA8888_Premultiplied)
     )

@@ -17,7 +17,7 @@ _HEADROOM = 5  # pixels above a value of 1
 def draw_band(painter: QPainter, lane: Lane, name: str, ink: str) -> None:
     """A map runs over time only, so it tints all heights alike, on a fixed scale from 0 to 1."""
     layers, choices, area = lane.stage.session.layers, lane.stage.choices, lane.area
-    values = layers and getattr(layers, name)
+    values = getattr(layers, name, None)
     if layers is None or values is None or not getattr(choices, name):
         return
     view = lane.stage.viewport
@@ -32,7 +32,7 @@ def draw_band(painter: QPainter, lane: Lane, name: str, ink: str) -> None:
 def draw_time_frequency(painter: QPainter, lane: Lane, top: float) -> None:
     """The time-frequency attribution, when one was asked for."""
     maps, area = lane.stage.session.maps, lane.area
-    if maps is None or maps.bands is None:
+    if maps is None or maps.bands is None or maps.band_edges is None:
         return
     view = lane.stage.viewport
     hertz = np.linspace(top, 0, 96)

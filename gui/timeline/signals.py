@@ -1,4 +1,4 @@
-"""The lanes that show the sound: waveform, spectrogram, the time axis, and the strip of the whole recording."""
+"""The lanes that show the sound: waveform, spectrogram, time axis, and the strip of the whole recording."""
 
 import math
 

@@ -1,8 +1,10 @@
 """What the lanes draw of the sound, kept up to date off the window's thread."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from aphascope.engine.acoustics.formants import formants
@@ -15,7 +17,11 @@ from aphascope.gui.jobs import Job, Worker
 from aphascope.gui.session import Session
 from aphascope.gui.timeline.viewport import Viewport
 
-CONTOURS = {"pitch": pitch, "intensity": intensity, "formants": formants}
+CONTOURS: dict[str, Callable[[np.ndarray, int], Track]] = {
+    "pitch": pitch,
+    "intensity": intensity,
+    "formants": formants,
+}
 LONGEST_CONTOUR = 10.0  # seconds in view, as in Praat
 _MARGIN = 0.05  # seconds beyond the view, so that a contour reaches its edges
 _REDRAW_SECONDS = 0.3
@@ -36,7 +42,7 @@ class Sound(QObject):
         self._timer = QTimer(self, singleShot=True, interval=60)
         self._timer.timeout.connect(self._measure)
         viewport.changed.connect(self._timer.start)
-        session.preferences.changed.connect(lambda name: name in CONTOURS and self._measure())
+        session.preferences.changed.connect(lambda name: self._measure() if name in CONTOURS else None)
 
     def load(self) -> None:
         self.overview = overview = Overview(self.session.audio)

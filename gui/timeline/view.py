@@ -60,8 +60,9 @@ class Timeline(pg.GraphicsView):
 
     def redraw(self) -> None:
         self.stage.density = self.devicePixelRatioF()
-        for item in (*self.lanes, self.marks):
-            item.update()
+        self.marks.update()
+        for lane in self.lanes:
+            lane.update()
 
     def zoom(self, factor: float) -> None:
         start, end, _ = self.session.selection

@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-GUTTER = 126  # pixels at the left for the names of the lanes
+GUTTER = 132  # pixels at the left for the names of the lanes
 _NARROWEST = 0.002  # seconds
 
 Times = TypeVar("Times", float, np.ndarray)
