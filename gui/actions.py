@@ -182,6 +182,7 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
             "",
             lambda w: dialogs.ask_pronunciation(w.session, w, w.analyst.restart),
         ),
+        Command("share_aq", "Use this AQ for the whole list", "", lambda w: w.reviewer.share_aq()),
         Command("said", "Type what was said", "Ctrl+Shift+T", lambda w: w.go_to(w.result.said)),
         Command("note", "Write a note", "Ctrl+J", lambda w: w.go_to(w.result.note)),
         None,

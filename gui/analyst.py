@@ -86,6 +86,7 @@ class Analyst(QObject):
         self.worker.cancel("said", "region")
         self.request, self.stopped = None, False
         self._follow()
+        self.carry_on()
 
     def stop(self) -> None:
         self.stopped = True

@@ -62,7 +62,7 @@ def ask_pronunciation(session: Session, parent: QWidget, changed: Callable[[], o
         own = [to_ipa(phones) for phones in lexicon.user_pronunciations(word)]
         known = ", ".join(f"/{to_ipa(phones)}/" for phones in lexicon.pronunciations(word))
         fields[word] = widgets.line_edit(
-            f"Your pronunciations of {word}", "IPA or ARPAbet; several with ; between"
+            f"Your pronunciations of {word}", "IPA or ARPAbet, with ; between several"
         )
         fields[word].setText("; ".join(own) if word in lexicon else to_ipa(lexicon.pronunciations(word)[0]))
         fields[word].setMinimumWidth(320)

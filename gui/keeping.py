@@ -105,8 +105,8 @@ class Keeper(QObject):
 
     def offer_recovery(self) -> None:
         """Offer the unsaved edits of every window that ended without closing."""
-        paths = [path for path in sorted(recovery_folder().glob(f"*{SUFFIX}")) if self._lock(path)]
-        for path in paths:
+        names = {path.stem for ending in (SUFFIX, ".lock") for path in recovery_folder().glob(f"*{ending}")}
+        for path in filter(self._lock, (recovery_folder() / f"{name}{SUFFIX}" for name in sorted(names))):
             done, failed = partial(self._offer, path), partial(self._offer_damaged, path)
             self.worker.submit(path.name, partial(_unsaved_in, path), done, failed)
 
@@ -196,5 +196,5 @@ class Keeper(QObject):
 
 
 def _unsaved_in(path: Path, job: Job) -> Unsaved | None:
-    unsaved = read_journal(path)
-    return None if unsaved.already_saved() else unsaved
+    unsaved = read_journal(path) if path.exists() else None
+    return unsaved if unsaved and not unsaved.already_saved() else None

@@ -1,7 +1,9 @@
 """The recordings under review, and where each of them stands."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from aphascope.gui import widgets
 from aphascope.gui.session import whole_item
 
 Index = QModelIndex | QPersistentModelIndex
+_ROOM = 16  # letters in the first column
 _TOP = QModelIndex()
 _REVIEW = {"new": "", "proposed": "proposed", "changed": "edited"}
 
@@ -120,12 +123,17 @@ class Library(QAbstractTableModel):
         self.shown: list[Row] = []
         self.current: Row | None = None
         self.style: Callable[[Row, int, int], object] = lambda row, column, role: None
+        self._shared = 0  # how many letters all names start with, up to the end of a word
         self._order = (-1, False)
         self._words: list[str] = []
         self._filter = FILTERS["All"]
 
     def set_rows(self, rows: list[Row]) -> None:
         self.rows = rows
+        names = [row.name for row in rows] if len(rows) > 1 else [""]
+        letters = takewhile(lambda pair: pair[0] == pair[1], zip(min(names), max(names), strict=False))
+        shared = "".join(letter for letter, _ in letters)
+        self._shared = len(re.sub(r"[^-_ /\\]*$", "", shared))
         self.arrange()
 
     def row_for(self, path: Path) -> Row:
@@ -182,6 +190,8 @@ class Library(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         row = self.shown[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
+            if index.column() == 0 and len(row.name) > _ROOM:  # show what tells a long name from the others
+                return "…" * bool(self._shared) + row.name[self._shared :].rpartition(".")[0]
             return list(COLUMNS.values())[index.column()](row)
         if role == Qt.ItemDataRole.ToolTipRole:
             return widgets.tooltip(row.standing.problem or row.entry.extra.get("note") or row.name)

@@ -87,6 +87,7 @@ class Menus:
                 "confirm": self._window.reviewer.can_confirm,
                 "start_again": bool(trial and trial.personal),
             }
+            enabled["share_aq"] = session.document.details.aq is not None
             enabled["update_errors"] = bool(trial and trial.personal and trial.item.target)
             for name, steps in (("undo", history.done), ("redo", history.undone)):
                 self.actions[name].setText(
@@ -125,7 +126,7 @@ class Menus:
         sheet = QTextBrowser()
         sheet.setAccessibleName("Keys and mouse")
         sheet.setHtml(f"<table><tr>{''.join(cells)}</tr></table>")
-        sheet.setMinimumSize(1040, 600)
+        sheet.setMinimumSize(1040, 550)
         return widgets.dialog(self._window, "Keys and mouse", sheet)
 
     def _action(self, command: Command) -> QAction:

@@ -89,12 +89,12 @@ class Opener(QObject):
     def open_row(self, row: Row, then: Callable[[], object] | None = None) -> None:
         self._open(row.entry, then)
 
-    def step(self, direction: int) -> None:
+    def step(self, direction: int, then: Callable[[], object]) -> None:
         """Open the next or the previous recording in the list."""
         shown, current = self.library.shown, self.library.current
         place = shown.index(current) + direction if current in shown else 0
         if 0 <= place < len(shown):
-            self.open_row(shown[place])
+            self.open_row(shown[place], then)
 
     def reload(self) -> None:
         """Read the TextGrid again, after another program has saved it."""

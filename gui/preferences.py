@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QGuiApplication
 
 _RECENT = 8
 
@@ -23,7 +24,9 @@ class Choices:
     """The spectrogram's defaults are Praat's."""
 
     rater: str = field(default_factory=_login)
-    dark: bool = False
+    dark: bool = field(
+        default_factory=lambda: QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    )
     ipa: bool = True
     palette: bool = False
     loop: bool = False

@@ -21,8 +21,9 @@ class Reviewer(QObject):
         super().__init__(parent)
         self.timeline, self.opener = timeline, opener
         self.session, self.library = opener.session, opener.library
-        self.player = Player(self)
+        self.player, self._from = Player(self), 0.0
         self.player.position.connect(timeline.marks.play_at)
+        self.player.position.connect(self._heard)
         self.player.finished.connect(self._finished)
         self.player.failed.connect(lambda text: opener.notices.tell(text, "sound"))
         self.session.opened.connect(self.player.stop)
@@ -38,7 +39,7 @@ class Reviewer(QObject):
             elif start == end:
                 view = self.timeline.axis
                 start, end = start if view.start <= start < view.end else view.start, view.end
-        self.opener.notices.clear("sound")
+        self._from = max(start, 0.0)
         self.player.play(session.audio, start, end, choices.speed, choices.loop)
         self.playing.emit(True)
 
@@ -84,14 +85,9 @@ class Reviewer(QObject):
         spans, span = self.session.spans, self.session.span
         place = spans.index(span) + direction if span in spans else -1
         if 0 <= place < len(spans):
-            self.show_item(spans[place])
+            self._arrive(spans[place])
         else:
-            self.opener.step(direction)
-
-    def show_item(self, span: Interval) -> None:
-        margin = (span.end - span.start) / 20
-        self.timeline.axis.jump(span.start - margin, span.end + margin)
-        self.session.select(span.start)
+            self.opener.step(direction, self._arrive_in_recording)
 
     def take_file_names(self) -> None:
         """A person accepts each file's name as its target, for all that have none."""
@@ -103,15 +99,29 @@ class Reviewer(QObject):
         self.library.update(())
         self.opener.listed.emit()
 
+    def share_aq(self) -> None:
+        """The open recording's AQ serves for all in the list that have none, as for one speaker's folder."""
+        aq = self.session.document.details.aq
+        for row in self.library.rows:
+            if row.entry.aq is None:
+                row.entry, row.analysed = replace(row.entry, aq=aq), row.standing.reviewed
+        self.opener.listed.emit()
+
     def _arrive_in_recording(self) -> None:
         waiting = trials.waiting(self.session.document)
         if span := min(waiting, key=lambda span: waiting[span] or 2, default=self.session.span):
             self._arrive(span)
 
     def _arrive(self, span: Interval) -> None:
-        self.show_item(span)
+        margin = (span.end - span.start) / 20
+        self.timeline.axis.jump(span.start - margin, span.end + margin)
+        self.session.select(span.start)
         self.timeline.setFocus()
         self.play_item()
+
+    def _heard(self, time: float) -> None:
+        if time > self._from:
+            self.opener.notices.clear("sound")
 
     def _finished(self) -> None:
         self.timeline.marks.play_at(None)

@@ -1,5 +1,6 @@
 """The main window, which puts the parts together."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
@@ -109,6 +110,10 @@ class Window(QMainWindow):
             "research": widgets.scrolling(self.research),
         }
         self.panels = Docks(self, panels, actions, self.preferences.store)
+        for panel in (self.result, self.settings, self.research):
+            panel.setEnabled(False)
+            self.session.opened.connect(partial(panel.setEnabled, True))
+        widgets.WheelGuard(self)
 
     def _connect(self) -> None:
         session = self.session
@@ -187,6 +192,7 @@ class Window(QMainWindow):
     def _show_list(self) -> None:
         if self.library.rows:
             self.panels.show()
+            self.status.show()
             self.analyst.carry_on()
 
     def _show_recording(self) -> None:

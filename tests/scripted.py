@@ -82,7 +82,7 @@ class ScriptedAnalyzer(Analyzer):
         analysis = Analysis(item, "scripted", "A scripted model.", prediction if samples.any() else None)
         if request.maps and samples.any():
             yield [replace(analysis, final=False)]
-            frames = round((request.end - request.start) / HOP)
+            frames = max(round((request.end - request.start) / HOP), 1)
             maps = Maps(
                 request.start,
                 request.explain or request.target or "cactus",

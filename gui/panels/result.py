@@ -86,6 +86,7 @@ class Result(QWidget):
         )
         widgets.on_typed(self.said, self._transcribe)
         self.sensitivity = widgets.slider("Sensitivity", partial(editing.set_setting, "sensitivity"))
+        self.sensitivity.setToolTip("How readily the machine marks an error. It leaves reviewed items alone.")
         self.note = QPlainTextEdit()
         self.note.setAccessibleName("Note on this item")
         self.note.setPlaceholderText("Note on this item")
@@ -179,7 +180,7 @@ class Result(QWidget):
                 correct=not any(error.kind in PHONE_ERRORS for error in item.errors) and bool(item.attempt),
             )
         if item != self._classified[0]:
-            self._classified = (item, None, "")
+            self._classified = (item, None, "Finding the type…" if item else "")
             self.worker.cancel()
             if item:
                 self.worker.submit(

@@ -25,6 +25,7 @@ class Stage:
     sound: Sound
     font: QFont
     density: float = 1.0
+    focused: bool = False
     for_paper: bool = False
 
     @property

@@ -27,7 +27,7 @@ def draw_wave(painter: QPainter, stage: Stage, area: QRectF, start: float, end: 
     x = np.repeat(area.left() + (times - start) * area.width() / (end - start), 2)
     y = np.column_stack([low, high]).ravel() * (-0.46 * area.height() / (overview.peak or 1))
     y[2::4], y[3::4] = y[3::4].copy(), y[2::4].copy()  # up one column and down the next
-    painter.setPen(pen(ink, 0))
+    painter.setPen(pen(ink, 0.5 if stage.for_paper else 0))
     painter.drawPath(pg.arrayToQPath(x, y + area.center().y(), finiteCheck=False))
 
 
@@ -168,14 +168,19 @@ class Strip(Lane):
             image.fill(QColor(stage.theme.window))
             with QPainter(image) as inner:
                 draw_wave(
-                    inner, stage, area.translated(-GUTTER, 0), view.low, view.high, QColor(stage.theme.muted)
+                    inner,
+                    stage,
+                    area.translated(-GUTTER, 0),
+                    view.low,
+                    view.high,
+                    colour(stage.theme.muted, 0.45),
                 )
             self._drawn = key, image
         painter.drawImage(area.topLeft(), self._drawn[1])
         scale = area.width() / (view.high - view.low)
         frame = QRectF(
-            GUTTER + (view.start - view.low) * scale, 1, max(view.length * scale, 3), area.height() - 3
+            GUTTER + (view.start - view.low) * scale, 1, max(view.length * scale, 4), area.height() - 3
         )
         painter.setPen(pen(stage.theme.accent))
-        painter.setBrush(colour(stage.theme.accent, 0.12))
+        painter.setBrush(colour(stage.theme.accent, 0.1 if frame.width() > 12 else 1))
         painter.drawRect(frame.adjusted(0.5, 0.5, -0.5, -0.5))

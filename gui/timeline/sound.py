@@ -24,6 +24,7 @@ CONTOURS: dict[str, Callable[[np.ndarray, int], Track]] = {
 }
 LONGEST_CONTOUR = 10.0  # seconds in view, as in Praat
 _MARGIN = 0.05  # seconds beyond the view, so that a contour reaches its edges
+_FORMANT_RANGE = 30.0  # dB under the loudest frame; as in Praat, quieter frames show no formants
 _REDRAW_SECONDS = 0.3
 
 
@@ -94,5 +95,8 @@ def _contours(audio: Audio, start: float, end: float, names: list[str], job: Job
     for name in names:
         job.check()
         track = CONTOURS[name](samples, audio.rate)
+        if name == "formants" and len((loudness := intensity(samples, audio.rate)).times):
+            level = np.interp(track.times, *loudness)
+            track.values[level < loudness.values.max() - _FORMANT_RANGE] = np.nan
         found[name] = Track(track.times + start, track.values)
     return found

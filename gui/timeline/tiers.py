@@ -70,7 +70,8 @@ class TierLane(Lane):
     def draw_gutter(self, painter: QPainter, gutter: QRectF) -> None:
         if self.stage.session.selection.key == self.key and not self.stage.for_paper:
             painter.fillRect(gutter, QColor(self.stage.theme.tint))
-            painter.fillRect(QRectF(0, 0, 3, gutter.height()), QColor(self.stage.theme.accent))
+            if self.stage.focused:
+                painter.fillRect(QRectF(0, 0, 3, gutter.height()), QColor(self.stage.theme.accent))
         super().draw_gutter(painter, gutter)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from aphascope.gui import widgets
@@ -146,20 +146,31 @@ class Timeline(pg.GraphicsView):
         self.setMinimumHeight(least)
         self.axis.pixels = max(self.width() - GUTTER, 1)
         spare, top = max(self.height() - least, 0), 0
-        extra = min(spare // 30, 9)  # a tall window lets the tiers breathe too
+        # The tiers' height goes by the window's, so that they stay under the pointer when a notice appears.
+        extra = min(max(self.window().height() - 660, 0) // 25, 9, spare // max(len(self.tiers), 1))
         spare -= extra * len(self.tiers)
+        rounded_off = spare - sum(int(spare * lane.share) for lane in self._fixed)
         for lane in self.lanes:
             height = lane.least + (extra if isinstance(lane, TierLane) else int(spare * lane.share))
-            height = max(self.height() - top, height) if lane is self.lanes[-1] else height
+            height += rounded_off if lane is self.spectrogram else 0
             lane.setGeometry(QRectF(0, top, self.width(), height))
             top += height
         self.marks.setGeometry(QRectF(0, self.strip.least, self.width(), top - self.strip.least))
+        if self.editor.isVisible() and self.marks.lane:
+            self.editor.move(self.editor.x(), int(self.marks.lane.y()))
         self.redraw()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if event and hasattr(self, "marks"):
+        if event and hasattr(self, "editor"):
             self._arrange()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.stage.focused = self.hasFocus()
+        if self.marks.lane:
+            self.marks.lane.update()
+
+    focusOutEvent = focusInEvent
 
     def _key_at(self, position: QPointF) -> str | None:
         return next((key for key, lane in self.tiers.items() if lane.geometry().contains(position)), None)

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 import wave
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -100,7 +101,7 @@ def write_hour(path):
         record.merge(
             judge(
                 "stethoscope",
-                timed("S D EH F . . . AH S K OW B ER", start + 0.4),
+                timed("S D EH F . . . AH S K OW P ER", start + 0.4),
                 start,
                 start + 2,
                 lexicon,
@@ -162,12 +163,14 @@ def long(folder):
         axis.show(1001 - length / 2, 1001 + length / 2)
         desk.session.select(1001)
         desk.wait()
-        place = desk.at("pauses", desk.session.document["pauses"].marks(1000, 1002)[0].end)
+        place = desk.at(
+            "mispronunciations", desk.session.document["mispronunciations"].marks(1000, 1002)[-1].end
+        )
         QTest.mousePress(handle, LEFT, PLAIN, place)
-        moves = [lambda to=place + QPoint(4 + n % 50, 0): QTest.mouseMove(handle, to) for n in range(100)]
+        moves = [partial(QTest.mouseMove, handle, place + QPoint(4 + n % 50, 0)) for n in range(100)]
         frames(f"drag with {length} s in view", moves)
-        frames("  and its release", [lambda place=place: QTest.mouseRelease(handle, LEFT, PLAIN, place)])
-    assert desk.session.modified
+        frames("  and its release", [partial(QTest.mouseRelease, handle, LEFT, PLAIN, place + QPoint(20, 0))])
+        assert desk.session.trial.status == "corrected"
     frames("save", [desk.window.keeper.save])
     if sys.platform == "linux":
         peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in line)

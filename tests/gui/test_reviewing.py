@@ -108,3 +108,22 @@ def test_the_demo_is_a_copy_labelled_as_synthetic(new_desk, user_folders):
     assert len(desk.window.library.rows) >= 12
     assert desk.session.audio.path.is_relative_to(user_folders / "data")
     assert "synthetic" in desk.window.result.remark.text().lower()
+
+
+def test_one_aq_serves_the_whole_list(new_desk, folder):
+    desk = new_desk().open(folder / "list.tsv")
+    desk.click_on(desk.window.bar.aq)
+    desk.type("48")
+    desk.choose("share_aq")
+    desk.press("Ctrl+Return")
+    desk.wait()
+    assert (desk.session.item.target, desk.window.bar.aq.text()) == ("bench", "48")
+
+
+def test_the_list_works_when_its_first_recording_is_missing(new_desk, folder):
+    (folder / "cactus.wav").unlink()
+    desk = new_desk().open(folder / "list.tsv")
+    assert "cactus.wav: no such file" in desk.notices and not desk.window.result.isEnabled()
+    desk.click_on(desk.window.recordings.table.viewport(), QPoint(20, 40))
+    desk.wait()
+    assert desk.sentence.startswith("Target house.") and desk.window.result.isEnabled()

@@ -166,8 +166,11 @@ def test_without_a_sound_device_playing_gives_a_message(analysed, monkeypatch):
     desk.really_play()
     monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
     monkeypatch.setattr(sys, "meta_path", [Missing(), *sys.meta_path])
+    place = desk.at("phones", 0.45)
     desk.click("phones", 0.45)
     desk.wait(lambda: "Can't play" in desk.notices)
+    desk.wait()
+    assert desk.at("phones", 0.45) == place  # the notice moves no tier from under the pointer
 
 
 def test_an_analysis_can_be_stopped_and_resumed(new_desk, tmp_path):
