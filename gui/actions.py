@@ -81,7 +81,9 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
             "redo", "Redo", "Ctrl+Shift+Z | Ctrl+Y", lambda w: w.session.history.redo(), "redo", repeats=True
         ),
         None,
-        _timeline("add", "Add boundary or interval", "Return | Enter", lambda w: w.editing.add(), False),
+        _timeline(
+            "add", "Add boundary or interval", "Return | Enter", lambda w: w.timeline.add_or_edit(), False
+        ),
         _timeline("remove", "Remove boundary", "Alt+Backspace", lambda w: w.editing.remove_boundary(), False),
         Command("merge", "Merge with next", "Ctrl+M", lambda w: w.editing.merge_with_next()),
         _timeline("label", "Edit label", "F2", lambda w: w.timeline.edit_label(), False),

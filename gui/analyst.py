@@ -18,7 +18,7 @@ from aphascope.engine.problems import Problem
 from aphascope.engine.record import corrections, proposals
 from aphascope.gui.jobs import Callback, Job, Worker
 from aphascope.gui.library import Library, Row, Standing, open_entry
-from aphascope.gui.session import Session
+from aphascope.gui.session import Session, whole_item
 
 _SETTLE_MS = 200  # a slider or a spin box must rest this long before the model is asked again
 
@@ -240,22 +240,21 @@ class Analyst(QObject):
 
 
 def _analyse_entry(analyzer: Analyzer, entry: Entry, with_maps: bool, job: Job) -> Standing:
-    """A recording that can't be read is noted in its row. A model that can't be loaded stops the folder."""
+    """A fault of the recording or its target is noted in its row. One of the model's stops the folder."""
     try:
         audio, record = open_entry(entry)
         if record.of_other_audio:
             raise Problem(f"{record.path}: it was made for another recording")
     except Problem as problem:
         return Standing(problem=str(problem))
-    for trial in record.trials():
-        if not trial.personal:
-            request = replace(request_for(audio, record.document, trial.span), maps=with_maps)
-            try:
-                analysis = analyzer.analyze(audio, request, lambda message, fraction: job.check())
-            except Problem as problem:
-                if analyzer.device is None:
-                    raise
-                return Standing(problem=str(problem))
-            record.merge(analysis.item, analysis.model)
-            with_maps = False  # only the first item has to be ready
+    trials = record.trials()
+    spans = [trial.span for trial in trials if not trial.personal] if trials else [whole_item(audio)]
+    for span in filter(None, spans):
+        request = replace(request_for(audio, record.document, span), maps=with_maps and span is spans[0])
+        try:
+            analyzer.checked(audio, request)
+        except Problem as problem:
+            return Standing(problem=str(problem))
+        analysis = analyzer.analyze(audio, request, lambda message, fraction: job.check())
+        record.merge(analysis.item, analysis.model)
     return Standing.of(record.document)

@@ -177,9 +177,12 @@ class Editing:
             self.session.edit("Mark distortion", lambda d: corrections.mark_distortion(d, phone, description))
 
     def confirm(self) -> None:
-        if span := self.session.span:
-            self.session.edit(
-                "Confirm", lambda d: corrections.confirm(d, span, self.session.preferences.now.rater)
+        session, span = self.session, self.session.span
+        if session.trial and session.trial.stale:  # what is confirmed is what the sentence says
+            self.update_errors()
+        if span:
+            session.edit(
+                "Confirm", partial(corrections.confirm, span=span, rater=session.preferences.now.rater)
             )
 
     def start_again(self) -> None:

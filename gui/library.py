@@ -102,7 +102,7 @@ def _percent(row: Row) -> str:
 COLUMNS: dict[str, Callable[[Row], str]] = {
     "Recording": lambda row: row.name,
     "Target": lambda row: row.target,
-    "Result": lambda row: "can't read" if row.standing.problem else row.standing.result,
+    "Result": lambda row: "failed" if row.standing.problem else row.standing.result,
     "Sure": _percent,
     "Review": lambda row: row.standing.review,
 }

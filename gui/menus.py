@@ -29,7 +29,7 @@ _ON_TIERS = (
 )
 _OWN_TIER = ("rename_tier", "remove_tier", "adopt")
 _ELSEWHERE = ("accept_target", "pronunciation")  # the response bar knows when these apply
-_SHEET = (("&Edit", "&Select"), ("&Review", "&Play", "&File", "&Window"), ("&View", "Mouse"))
+_SHEET = (("&Edit", "&Select"), ("&Review", "&Play", "&File", "&Window"), ("&View", "&Help", "Mouse"))
 
 
 def keys_of(command: Command) -> list[QKeySequence]:

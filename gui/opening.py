@@ -1,10 +1,9 @@
 """Opening recordings, folders and manifests, and going from one recording to the next."""
 
 import contextlib
-import shutil
 from collections.abc import Callable
 from functools import partial
-from importlib.resources import as_file, files
+from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from aphascope.engine.formats import audio as audio_files
 from aphascope.engine.formats import table
+from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.formats.audio import Audio, open_audio
 from aphascope.engine.formats.manifest import Entry
 from aphascope.engine.naming.transcripts import TranscriptTable
@@ -41,7 +41,8 @@ class Opener(QObject):
         keeper.reload_wanted.connect(self.reload)
         keeper.restore_wanted.connect(self._restore)
         keeper.discarded.connect(self._discarded)
-        self.session.changed.connect(self._follow)
+        self.session.opened.connect(self._follow)
+        self.session.edited.connect(self._follow)
 
     def ask_recording(self) -> None:
         patterns = (" ".join(f"*{end}" for end in ends) for ends in (audio_files.SUFFIXES, table.SUFFIXES))
@@ -56,8 +57,11 @@ class Opener(QObject):
     def open_demo(self) -> None:
         """A copy in the user's data folder, where corrections can be saved."""
         folder = platformdirs.user_data_path("aphascope") / "demo"
-        with as_file(files("aphascope.resources") / "demo") as shipped:
-            shutil.copytree(shipped, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        folder.mkdir(parents=True, exist_ok=True)
+        for shipped in (files("aphascope.resources") / "demo").iterdir():
+            copy = folder / shipped.name
+            if shipped.is_file() and not (copy.exists() and copy.read_bytes() == shipped.read_bytes()):
+                write_atomically(copy, shipped.read_bytes())
         self._list(folder / "demo.tsv")
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -154,7 +158,9 @@ class Opener(QObject):
         ):
             self.worker.cancel("open")
             self.library.current = self.library.row_for(entry.file)
+            self._follow()
             self.session.refresh()
+            self.listed.emit()
             return
 
         def work(job: Job) -> tuple[Audio, Record]:

@@ -68,6 +68,7 @@ class Window(QMainWindow):
         self._build_centre()
         self._build_sides()
         self._connect()
+        self.welcome.cards[0].setFocus()
         self.setAcceptDrops(True)
         self.setWindowTitle("Aphascope")
         self.setWindowIcon(theme.icon("aphascope"))

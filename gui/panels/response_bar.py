@@ -22,6 +22,7 @@ class ResponseBar(QToolBar):
         super().__init__("Response")
         self._editing, self._session, self._actions = editing, editing.session, actions
         self.suggestion: str | None = None
+        self._aq_before: float | None = None
         self.setObjectName("response")
         self.setMovable(False)
         self.setIconSize(QSize(20, 20))
@@ -97,8 +98,9 @@ class ResponseBar(QToolBar):
             aq = -1
         if aq is None or 0 <= aq <= 100:
             self._editing.set_details("Change AQ", aq=aq)
+            self._aq_before = self._aq_before if quietly else aq
         elif not quietly:
-            self._editing.set_details("Change AQ", aq=None)  # not the digits that were typed on the way
+            self._editing.set_details("Change AQ", aq=self._aq_before)  # not the digits typed on the way
             self._session.failed.emit(f"The AQ is a number from 0 to 100, not {text}.")
             self._show()
 
@@ -106,6 +108,8 @@ class ResponseBar(QToolBar):
         session = self._session
         target, aq = session.span.label if session.span else "", session.document.details.aq
         widgets.show_text(self.typed, target)
+        if not self.aq.isModified():
+            self._aq_before = aq
         widgets.show_text(self.aq, "" if aq is None else f"{aq:g}")
         self.suggestion = None if target or not session.span else self._suggest()
         self._actions["accept_target"].setEnabled(bool(self.suggestion))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from aphascope.gui import theme, widgets
@@ -57,6 +57,8 @@ class Welcome(QWidget):
         card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         card.setIconSize(QSize(40, 40))
         card.setFixedSize(176, 118)
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            QShortcut(QKeySequence(key), card, card.click, context=Qt.ShortcutContext.WidgetShortcut)
         return card
 
     def _list_recent(self) -> None:

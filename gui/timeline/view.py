@@ -77,8 +77,20 @@ class Timeline(pg.GraphicsView):
         else:
             self.session.select(start + step if start == end else end if direction > 0 else start)
 
+    def add_or_edit(self) -> None:
+        """Enter adds to the tier, unless a labelled interval or a point is itself the selection."""
+        mark = self.session.mark
+        if mark and mark[:2] == self.session.selection[:2] and (mark.label or mark.start == mark.end):
+            self.edit_label()
+        else:
+            self.editing.add()
+
     def edit_label(self, typed: str | None = None) -> None:
-        mark, lane = self.session.mark, self.tiers[self.session.selection.key]
+        """A label for part of an empty stretch, or for a point that isn't there yet, adds its place first."""
+        (start, end, key), mark = self.session.selection, self.session.mark
+        if mark is None or (not mark.label and start < end <= mark.end and mark[:2] != (start, end)):
+            self.editing.add()
+        mark, lane = self.session.mark, self.tiers[key]
         if mark and not self._gesture:
             self.axis.reveal(*self.session.selection[:2])
             box = lane.stretch(mark.start, mark.end, lane.y(), lane.area.height()).intersected(
@@ -226,8 +238,6 @@ class Timeline(pg.GraphicsView):
             self.mousePressEvent(event)
             return
         gestures.begin(self.stage, key, self.axis.time(event.position().x()), False).click()
-        if self.session.mark is None:
-            self.editing.add()
         self.edit_label()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -122,7 +122,7 @@ def frames(name, steps):
         QApplication.processEvents()
         times.append((time.perf_counter() - wall, time.thread_time() - cpu))
     (median, _), (wall, cpu) = 1000 * np.percentile(times, [50, 95], axis=0)
-    print(f"{name:28} median {median:5.1f} ms, 95th percentile {wall:5.1f} ms (CPU {cpu:5.1f} ms)")
+    print(f"{name:38} median {median:5.1f} ms, 95th percentile {wall:5.1f} ms (CPU {cpu:5.1f} ms)")
 
 
 def long(folder):
@@ -180,14 +180,20 @@ def long(folder):
 
 def many(folder):
     sound = write_recording(folder / "0.wav", 0.05).read_bytes()
-    for number in range(1, 10_000):
+    record = Record.open(open_audio(folder / "0.wav"))
+    record.merge(judge("cactus", timed("D AE K T AH S"), 0, 0.05, Lexicon(), Settings()), "scripted")
+    for number in range(10_000):
         (folder / f"{number}.wav").write_bytes(sound)
+        (folder / f"{number}.TextGrid").write_bytes(record.contents())
     desk = new_desk(ScriptedAnalyzer())
     started = time.perf_counter()
     desk.window.opener.open_path(folder)
     desk.wait(lambda: len(desk.window.library.shown) == 10_000 and desk.session.is_open)
     QApplication.processEvents()
     print(f"10,000 recordings listed and the first one open: {time.perf_counter() - started:.2f} s")
+    frames("redraw while their TextGrids are read", [desk.timeline.redraw] * 100)
+    desk.wait(lambda: desk.window.library.rows[-1].standing.review, 300)
+    print(f"all their results in the list: {time.perf_counter() - started:.1f} s")
     close(desk)
 
 

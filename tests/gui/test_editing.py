@@ -160,7 +160,6 @@ def test_notes_and_own_tiers_are_saved_and_leave_the_proposal_unreviewed(analyse
     desk.window.activateWindow()
     desk.wait(desk.window.isActiveWindow)
     desk.drag(desk.session.selection.key, 1.2, 1.6)
-    desk.press("Return")
     desk.type("points")
     desk.press("Ctrl+S")  # the label that is still being typed is saved too
     tiers = {
@@ -213,3 +212,12 @@ def test_corrections_outlast_a_new_target_and_can_be_discarded(analysed):
     assert desk.labels("pauses") == [] and desk.session.trial.status == "proposed"
     desk.press("Ctrl+Z")
     assert desk.labels("pauses") == ["pause"]
+
+
+def test_enter_on_a_selected_error_edits_its_label_and_the_phone_follows(analysed):
+    desk = analysed()
+    desk.press("F3", "Return")
+    assert desk.timeline.editor.text() == "sub K>D"
+    desk.type("sub K>G")
+    desk.press("Return")
+    assert desk.labels("phones")[0] == "G" and desk.labels("mispronunciations") == ["sub K>G"]

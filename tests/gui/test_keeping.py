@@ -122,3 +122,12 @@ def test_the_textgrid_of_another_recording_is_left_alone_until_claimed(analysed,
     assert (tmp_path / "second.TextGrid").read_bytes() == (tmp_path / "cactus.TextGrid").read_bytes()
     desk.answer("It is this recording")
     assert desk.window.keeper.save()
+
+
+def test_confirming_phones_that_were_changed_in_praat_writes_their_errors(analysed, new_desk, tmp_path):
+    analysed().window.close()
+    edit_in_praat(tmp_path / "cactus.TextGrid", 'Set interval text: 3, 2, "K"')
+    desk = new_desk().open(tmp_path / "cactus.wav")
+    assert "No wrong sound" in desk.sentence and desk.window.result.update_errors.isVisible()
+    desk.press("Ctrl+Return")
+    assert read_in_praat(tmp_path / "cactus.TextGrid")["mispronunciations"] == []

@@ -189,3 +189,14 @@ def test_a_users_words_are_never_read_as_markup(new_desk, tmp_path):
         label for label in desk.window.findChildren(QLabel) if "<b" in label.text() or "<img" in label.text()
     ]
     assert marked_up and all(label.textFormat().name == "PlainText" for label in marked_up)
+
+
+def test_a_cursor_moves_with_the_sound(analysed):
+    desk = analysed()
+    player, blank = desk.window.reviewer.player, colour_at(desk, "pauses", 1.5)
+    player.position.emit(1.5)
+    assert colour_at(desk, "pauses", 1.5) != blank
+    player.position.emit(1.7)
+    assert colour_at(desk, "pauses", 1.5) == blank != colour_at(desk, "pauses", 1.7)
+    player.finished.emit()
+    assert colour_at(desk, "pauses", 1.7) == blank

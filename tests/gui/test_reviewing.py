@@ -67,10 +67,10 @@ def test_the_list_sorts_filters_and_opens(new_desk, folder):
 def test_file_names_become_targets_when_a_person_says_so(new_desk, folder):
     (folder / "broken.wav").write_bytes(b"RIFF" * 50)
     desk = new_desk().open(folder)
-    assert set(listed(desk, "Result")) <= {"", "can't read"}
+    assert set(listed(desk, "Result")) <= {"", "failed"}
     desk.click_on(desk.window.recordings.take_names)
     desk.wait()
-    assert listed(desk, "Result") == ["error", "can't read", "error", "error", "correct", "correct"]
+    assert listed(desk, "Result") == ["error", "failed", "error", "error", "correct", "correct"]
 
 
 def test_leaving_unsaved_work_asks_first(new_desk, folder):
@@ -103,7 +103,7 @@ def test_a_manifest_gives_the_aq_the_speaker_and_a_transcript(new_desk, folder):
 
 def test_the_demo_is_a_copy_labelled_as_synthetic(new_desk, user_folders):
     desk = new_desk()
-    desk.click_on(desk.window.welcome.cards[2])
+    desk.press("Tab", "Tab", "Return")
     desk.wait()
     assert len(desk.window.library.rows) >= 12
     assert desk.session.audio.path.is_relative_to(user_folders / "data")

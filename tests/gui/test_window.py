@@ -99,10 +99,12 @@ def test_the_aq_moves_the_probabilities_at_once(analysed):
     desk.click_on(desk.window.bar.aq)
     desk.type("5")
     assert bar.value() < before
+    desk.press("Return")
+    desk.click_on(desk.window.bar.aq)
     desk.type("00")
     desk.press("Return")
     assert "from 0 to 100" in desk.notices
-    assert desk.session.document.details.aq is None
+    assert desk.session.document.details.aq == 5
 
 
 @pytest.mark.parametrize(
