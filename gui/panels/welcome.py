@@ -57,8 +57,10 @@ class Welcome(QWidget):
         card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         card.setIconSize(QSize(40, 40))
         card.setFixedSize(176, 118)
-        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            QShortcut(QKeySequence(key), card, card.click, context=Qt.ShortcutContext.WidgetShortcut)
+        enter = QShortcut(card)
+        enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        enter.activated.connect(action.trigger)
         return card
 
     def _list_recent(self) -> None:
