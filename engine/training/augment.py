@@ -48,9 +48,9 @@ def narrow(samples: np.ndarray, rate: int = 8000) -> np.ndarray:
 def augment(utterance: Utterance, babble: Sequence[Utterance], rng: np.random.Generator) -> Utterance:
     """A random speaker size, pace, margin, room, noise and microphone."""
     utterance = replace(utterance, samples=utterance.samples.astype(np.float32))
-    if rng.random() < 0.6:
+    if rng.random() < 0.5:
         utterance = utterance.retimed(soxr.resample(utterance.samples, RATE * rng.uniform(0.86, 1.2), RATE))
-    if utterance.duration < 1.6 and rng.random() < 0.25:
+    if utterance.duration < 1.6 and rng.random() < 0.2:
         slow = _vocode if rng.random() < 0.3 else lambda x, speed: stretch(x, RATE, speed)
         utterance = utterance.retimed(slow(utterance.samples, rng.uniform(0.42, 0.9)))
     before, after = rng.choice([0.02, 0.15, 0.6], p=[0.25, 0.45, 0.3]) * rng.exponential(0.8, 2).clip(0, 2)
@@ -58,14 +58,14 @@ def augment(utterance: Utterance, babble: Sequence[Utterance], rng: np.random.Ge
     samples = np.pad(utterance.samples, (0, -len(utterance.samples) % LENGTH_STEP))
     if rng.random() < 0.12:
         samples = _with_knock(samples, rng)
-    if rng.random() < 0.35:
-        samples = reverberate(samples, rng.uniform(0.15, 0.9), rng.uniform(-6, 12), rng)
-    if rng.random() < 0.85:
-        snr = rng.uniform(7, 25) if rng.random() < 0.55 else rng.uniform(25, 55)
-        samples = add_noise(samples, background(len(samples), babble, rng), snr)
-    if rng.random() < 0.6:
-        samples = _microphone(samples, rng)
     if rng.random() < 0.25:
+        samples = reverberate(samples, rng.uniform(0.15, 0.8), rng.uniform(-4, 12), rng)
+    if rng.random() < 0.85:
+        snr = rng.uniform(10, 25) if rng.random() < 0.45 else rng.uniform(25, 55)
+        samples = add_noise(samples, background(len(samples), babble, rng), snr)
+    if rng.random() < 0.45:
+        samples = _microphone(samples, rng)
+    if rng.random() < 0.22:
         samples = narrow(samples, int(rng.choice([8000, 8000, 8000, 7000, 11025])))
     if rng.random() < 0.07:
         limit = np.abs(samples).max() * rng.uniform(0.15, 0.7)
@@ -77,11 +77,11 @@ def augment(utterance: Utterance, babble: Sequence[Utterance], rng: np.random.Ge
 
 def background(length: int, babble: Sequence[Utterance], rng: np.random.Generator) -> np.ndarray:
     kind = rng.random()
-    noise = coloured_noise(length, 0 if kind < 0.25 else rng.uniform(0, 2), rng)
-    if kind > 0.88:
+    noise = coloured_noise(length, 0 if kind < 0.3 else rng.uniform(0, 2), rng)
+    if kind > 0.92:
         talkers = [babble[i].samples.astype(np.float32) for i in rng.integers(len(babble), size=12)]
         return np.sum([np.resize(np.roll(t, rng.integers(len(t))), length) for t in talkers], axis=0)
-    if kind > 0.8:
+    if kind > 0.84:
         phase = 2 * np.pi * rng.choice([50, 60, 120]) * np.arange(length) / RATE
         return noise / noise.std() + sum(rng.exponential() * np.sin(k * phase) for k in range(1, 8))
     if kind > 0.6:

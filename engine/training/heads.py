@@ -97,28 +97,19 @@ def _fit(
     epochs: int,
     name: str,
 ) -> None:
-    """Muon for the hidden matrices, which learns more from each of the few epochs that a CPU affords."""
-    hidden = [p for p in head.parameters() if p.ndim == 2 and min(p.shape) > 3 * len(SYMBOLS)]
-    others = [p for p in head.parameters() if all(p is not matrix for matrix in hidden)]
-    optimisers: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, 2e-3, weight_decay=0.02)]
-    if hidden:
-        optimisers.append(torch.optim.Muon(hidden, 2e-3, weight_decay=0.1, adjust_lr_fn="match_rms_adamw"))
+    optimiser = torch.optim.AdamW(head.parameters(), 2e-3, betas=(0.9, 0.98), weight_decay=0.1, fused=True)
     batches = [batch for _ in range(epochs) for batch in _batches(clips)]
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(
-            one, lambda step: min((step + 1) / 40, 1, 1.3 * (1 - step / len(batches)))
-        )
-        for one in optimisers
-    ]
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 60, 1, 1.2 * (1 - step / len(batches)))
+    )
     device, recent = model.device, 0.0
     for batch in (bar := tqdm(batches, name, mininterval=5)):
         with torch.autocast(device.torch.type, torch.bfloat16, enabled=device.dtype == torch.bfloat16):
             value = loss(batch)
         value.backward()
         nn.utils.clip_grad_norm_(head.parameters(), 2.0)
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
         recent += 0.02 * (value.item() - recent)
         bar.set_postfix(loss=f"{recent:.3f}", refresh=False)

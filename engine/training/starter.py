@@ -43,16 +43,16 @@ CONFIG = ModelConfig(
 )
 # The responses of each source in a shard. Sources are drawn in turn, and each draw is augmented anew.
 SHARD = {
-    "read": 500,
-    "learners": 280,
-    "spliced-read": 340,
-    "spliced-learners": 100,
-    "piper": 440,
-    "flite": 90,
-    "espeak": 50,
+    "read": 560,
+    "learners": 320,
+    "spliced-read": 330,
+    "spliced-learners": 50,
+    "piper": 320,
+    "flite": 140,
+    "espeak": 60,
 }
 SILENT_CLIPS = 25
-SHARDS = 28
+SHARDS = 36
 RECOGNISER_EPOCHS, AQFORMER_EPOCHS = 4, 4
 
 
