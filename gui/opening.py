@@ -25,6 +25,7 @@ from aphascope.gui.library import Library, Row, Standing, list_rows, open_entry
 from aphascope.gui.panels.notices import Choices
 
 _SURVEY_BATCH = 200
+_SAME_LENGTH = 0.1  # seconds by which decoders may differ on one recording
 
 
 class Opener(QObject):
@@ -195,6 +196,9 @@ class Opener(QObject):
             self.notices.tell(text, "file", {"It is this recording": self._claim}, close="")
         elif audio.notice:
             self.notices.tell(f"{audio.path.name}: {audio.notice}.", "file")
+        elif record.document.end > audio.duration + _SAME_LENGTH:
+            lengths = f"runs to {record.document.end:.1f} s, and the sound to {audio.duration:.1f} s"
+            self.notices.tell(f"{record.path.name} {lengths}. Is it another recording's?", "file")
         if then:
             then()
 

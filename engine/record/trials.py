@@ -70,8 +70,14 @@ def waiting(document: Document) -> dict[Interval, float | None]:
     for span in spans(document, document.start, document.end):
         if not is_reviewed(label_of(document, "review", span)):
             p_correct = parse_confidence(label_of(document, "confidence", span)).get("correct")
-            found[span] = None if p_correct is None else max(p_correct, 1 - p_correct)
+            wrong = not p_correct or any(document[tier].marks(*span[:2]) for tier in PHONE_ERROR_TIERS)
+            found[span] = None if p_correct is None else 1 - p_correct if wrong else p_correct
     return found
+
+
+def urgency(confidence: float | None) -> tuple[bool, float]:
+    """The order of review: the least certain first, and last what has no verdict yet."""
+    return confidence is None, confidence or 0.0
 
 
 def read_trial(document: Document, span: Interval) -> Trial:

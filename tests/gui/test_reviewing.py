@@ -1,10 +1,18 @@
 """Working through a folder."""
 
+from dataclasses import replace
+
+import pytest
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
+from scripted import timed
 
-from aphascope.engine.record import read_document
-from aphascope.gui.library import COLUMNS
+from aphascope.engine.document.document import Document
+from aphascope.engine.document.settings import Settings
+from aphascope.engine.naming.judge import judge
+from aphascope.engine.phonology.lexicon import Lexicon
+from aphascope.engine.record import proposals, read_document
+from aphascope.gui.library import COLUMNS, Standing
 
 
 def listed(desk, column="Recording"):
@@ -127,3 +135,13 @@ def test_the_list_works_when_its_first_recording_is_missing(new_desk, folder):
     desk.click_on(desk.window.recordings.table.viewport(), QPoint(20, 40))
     desk.wait()
     assert desk.sentence.startswith("Target house.") and desk.window.result.isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("said", "p_correct", "expected"), [("AH M", 0.0, ("error", 1.0)), ("HH AW S", 0.3, ("correct", 0.3))]
+)
+def test_the_list_gives_the_confidence_in_the_verdict_that_it_shows(said, p_correct, expected):
+    document, item = Document(0, 2), judge("house", timed(said), 0, 2, Lexicon(), Settings())
+    proposals.merge(document, replace(item, p_correct=p_correct))
+    standing = Standing.of(document)
+    assert (standing.result, standing.confidence) == expected
