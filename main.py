@@ -13,6 +13,7 @@ COMMANDS = {
     "compare": "phoneme and feature error rates between two transcripts, or over a table",
     "classify": "the paraphasia type of a response",
     "convert": "rewrite a TextGrid, or list it as a table",
+    "train": "train a model on your own recordings and corrections",
     "evaluate": "measure a model on the recordings of a manifest",
 }
 

@@ -1,5 +1,7 @@
 """AQFormer above its backbone: two transformer layers, FiLM from the AQ, the mean over time, and an MLP."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -29,19 +31,32 @@ class AQFormer(nn.Module):
         return self.classify(pool(self.refine(features, valid), valid), aq)
 
     def refine(self, features: Tensor, valid: Tensor | None = None) -> Tensor:
-        hidden = self.projection(self.standardise(features))
+        """Reads the last channels of `features`: beside a backbone of its own, the first are the recogniser's."""
+        hidden = self.projection(self.standardise(features[..., -self.projection.in_features :]))
         hidden = hidden + functional.gelu(self.position(hidden, valid))
         for layer in self.layers:
             hidden = layer(hidden, src_key_padding_mask=None if valid is None else ~valid)
         return self.norm(hidden)
 
     def classify(self, pooled: Tensor, aq: Tensor) -> Tensor:
-        """FiLM commutes with the mean, so it comes after it here, and a new AQ needs no pass over the sound.
-
-        The AQ is the raw score. The fixed shift and scale could be folded into the first layer's weights.
-        """
-        gamma, beta = self.film((aq[:, None] - 70) / 25).chunk(2, dim=1)
+        """FiLM commutes with the mean, so it comes after it here, and a new AQ needs no pass over the sound."""
+        gamma, beta = self.film(scaled_aq(aq)).chunk(2, dim=1)
         return self.classifier(pooled * (1 + gamma) + beta)
+
+    @torch.no_grad()
+    def rename(self, old: Sequence[str], new: Sequence[str]) -> None:
+        """Take another word list. The words on both keep what was learned of them."""
+        before = self.classifier[-1]
+        after = nn.Linear(before.in_features, len(new) + 1).to(before.weight)
+        for word in set(old) & set(new):
+            after.weight[new.index(word)] = before.weight[old.index(word)]
+            after.bias[new.index(word)] = before.bias[old.index(word)]
+        self.classifier[-1] = after
+
+
+def scaled_aq(aq: Tensor) -> Tensor:
+    """The paper feeds in the raw score. This fixed shift and scale could be folded into the next layer's weights."""
+    return (aq[:, None] - 70) / 25
 
 
 def pool(hidden: Tensor, valid: Tensor | None = None) -> Tensor:

@@ -1,5 +1,6 @@
-"""A frozen WavLM, HuBERT or wav2vec 2.0, split at its last convolution, where A-CAM's gradients stop."""
+"""A WavLM, HuBERT or wav2vec 2.0, split at its last convolution, where A-CAM's gradients stop."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,8 @@ from aphascope.engine.problems import Problem
 FAMILIES = ("wavlm", "hubert", "wav2vec2")
 GRAPH_FRAMES = 512  # the longest clip whose pass is captured as a CUDA graph
 _MARGIN = 40  # the convolutions see 400 samples; with this on each side, frame i is centred on step i
+
+warnings.filterwarnings("ignore", "Support for mismatched key_padding_mask")  # within transformers' WavLM
 
 
 class Backbone(nn.Module):
@@ -68,6 +71,21 @@ class Backbone(nn.Module):
 
     def encode(self, convolved: Tensor, valid: Tensor | None = None) -> list[Tensor]:
         """The chosen layers' outputs, each [clips, frames, width]. `valid` marks the frames that aren't padding."""
+        outputs = self._climb(self._embed(convolved, valid), valid, range(self.layers[-1]))
+        return [self._normed(outputs[number]) for number in self.layers]
+
+    def below(self, convolved: Tensor, top: int) -> Tensor:
+        """What goes into the `top` last layers. Training them never changes it, so it is computed once."""
+        return self._climb(self._embed(convolved, None), None, range(self.layers[-1] - top))[-1]
+
+    def above(self, hidden: Tensor, valid: Tensor | None, top: int) -> Tensor:
+        """From `below` to the last layer's output."""
+        return self._normed(self._climb(hidden, valid, range(self.layers[-1] - top, self.layers[-1]))[-1])
+
+    def top(self, count: int) -> nn.ModuleList:
+        return self.encoder.layers[self.layers[-1] - count :]
+
+    def _embed(self, convolved: Tensor, valid: Tensor | None) -> Tensor:
         projected = self.projection(convolved)
         hidden = projected[0] if isinstance(projected, tuple) else projected
         if valid is not None:
@@ -75,17 +93,46 @@ class Backbone(nn.Module):
         embed = self.encoder.pos_conv_embed
         normed = embed.batch_norm(hidden.mT).mT if getattr(embed, "batch_norm", None) else hidden
         hidden = hidden + embed.activation(_convolution(embed.conv, normed)[:, : hidden.shape[1]])
-        if not self.norm_last:
-            hidden = self.encoder.layer_norm(hidden)
-        outputs, bias = [], None
-        for number, layer in enumerate(self.encoder.layers, 1):
+        return hidden if self.norm_last else self.encoder.layer_norm(hidden)
+
+    def _climb(self, hidden: Tensor, valid: Tensor | None, indices: range) -> list[Tensor]:
+        """The input, and then the output of each of these layers."""
+        outputs, bias, (clips, frames, _) = [hidden], None, hidden.shape
+        if self.relative and indices and indices.start:  # only WavLM's first layer can make the bias
+            bias = self.encoder.layers[0].attention.compute_bias(frames, frames).repeat(clips, 1, 1)
+        for index in indices:
+            layer = self.encoder.layers[index]
             if self.relative:
                 hidden, bias = layer(hidden, attention_mask=valid, position_bias=bias)
             else:
                 hidden = layer(hidden, attention_mask=None if valid is None else valid[:, None, None])
-            if number in self.layers:
-                outputs.append(self.encoder.layer_norm(hidden) if self.norm_last else hidden)
+            outputs.append(hidden)
         return outputs
+
+    def _normed(self, hidden: Tensor) -> Tensor:
+        return self.encoder.layer_norm(hidden) if self.norm_last else hidden
+
+
+class TwinBackbone(Backbone):
+    """The recogniser's backbone and AQFormer's own, side by side as one.
+
+    AQFormer's channels follow the recogniser's, in the convolutions' output and in the last layer's. Each head
+    reads its own, so the others get no gradient and add nothing to a map.
+    """
+
+    def __init__(self, hearing: Backbone, naming: Backbone) -> None:
+        nn.Module.__init__(self)
+        self.hearing, self.naming = hearing, naming
+        self.layers, self.width = hearing.layers, hearing.width
+        self.convolutions = [*hearing.convolutions, *naming.convolutions]
+
+    def convolve(self, waves: Tensor) -> Tensor:
+        return torch.cat([self.hearing.convolve(waves), self.naming.convolve(waves)], dim=2)
+
+    def encode(self, convolved: Tensor, valid: Tensor | None = None) -> list[Tensor]:
+        channels = self.hearing.convolutions[-1].conv.out_channels
+        *lower, last = self.hearing.encode(convolved[..., :channels], valid)
+        return [*lower, torch.cat([last, self.naming.encode(convolved[..., channels:], valid)[-1]], dim=2)]
 
 
 def standardised(waves: Tensor) -> Tensor:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from aphascope.engine.hub import PublicModel
@@ -12,7 +12,7 @@ from aphascope.resources import FOLDER
 
 STARTER = FOLDER / "starter"
 FORMAT = 1
-CONFIG, WEIGHTS = "config.json", "heads.safetensors"
+CONFIG, WEIGHTS, CARD = "config.json", "heads.safetensors", "card.md"
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ class ModelConfig:
     aqformer_width: int
     calibration: Calibration = Calibration()
     weights: str = ""  # a hash of the heads
+    # AQFormer's own backbone, if it doesn't share the recogniser's, and how many of its last layers were trained.
+    # Those are kept with the heads, whose hash stands for both fields in `identity`.
+    naming_backbone: Pretrained | None = field(default=None, repr=False)
+    tuned_layers: int = field(default=0, repr=False)
 
     @classmethod
     def read(cls, folder: Path) -> "ModelConfig":
@@ -67,8 +71,8 @@ class ModelConfig:
             fields = json.loads(path.read_bytes())
             if fields.pop("format") != FORMAT:
                 raise Problem(f"{path}: this model needs a newer Aphascope")
-            for name in ("backbone", "listener"):
-                if source := fields[name]:
+            for name in ("backbone", "listener", "naming_backbone"):
+                if source := fields.get(name):
                     fields[name] = Pretrained(**source | {"layers": tuple(source["layers"])})
             calibration = Calibration(**fields["calibration"])
             return cls(**fields | {"words": tuple(fields["words"]), "calibration": calibration})

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -11,7 +12,7 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 
 from aphascope.engine.models.aqformer import AQFormer
-from aphascope.engine.models.backbone import Backbone
+from aphascope.engine.models.backbone import Backbone, TwinBackbone
 from aphascope.engine.models.config import WEIGHTS, ModelConfig, Pretrained
 from aphascope.engine.models.device import Device, best_device
 from aphascope.engine.models.listener import Listener
@@ -23,20 +24,34 @@ class Model(nn.Module):
     """The encoders run in the device's reduced precision. The heads are small, and stay in float32."""
 
     def __init__(
-        self, config: ModelConfig, backbone: Backbone, listener: Listener | None, device: Device
+        self,
+        config: ModelConfig,
+        backbone: Backbone,
+        listener: Listener | None,
+        device: Device,
+        naming: Backbone | None = None,
     ) -> None:
         super().__init__()
+        own = config.naming_backbone
         self.config = replace(
             config,
             backbone=_checked(config.backbone, backbone),
             listener=_checked(config.listener, listener) if config.listener and listener else None,
+            naming_backbone=_checked(own, naming) if own and naming else None,
         )
         self.device = device
-        self.backbone, self.listener = backbone.to(device.dtype), listener and listener.to(device.dtype)
-        features = backbone.width * len(backbone.layers) + (listener.width if listener else 0)
-        self.recogniser = Recogniser(features, config.recogniser_width, config.recogniser_blocks)
-        self.aqformer = AQFormer(backbone.width, len(config.words), config.aqformer_width)
+        self.backbone = (TwinBackbone(backbone, naming) if naming else backbone).to(device.dtype)
+        self.listener = listener and listener.to(device.dtype)
+        heard = backbone.width * len(backbone.layers)
+        sizes = heard + (listener.width if listener else 0), config.recogniser_width, config.recogniser_blocks
+        self.recogniser = Beside(*sizes, heard, naming.width) if naming else Recogniser(*sizes)
+        self.aqformer = AQFormer(self.naming_backbone.width, len(config.words), config.aqformer_width)
         self.to(device.torch).requires_grad_(False).eval()
+
+    @property
+    def naming_backbone(self) -> Backbone:
+        """The backbone whose last layer AQFormer reads."""
+        return self.backbone.naming if isinstance(self.backbone, TwinBackbone) else self.backbone
 
     @classmethod
     def untrained(
@@ -45,20 +60,24 @@ class Model(nn.Module):
         """New heads over the encoders that `config` names, which are downloaded if they must be."""
         transformers.logging.set_verbosity_error()  # it would list the weights that only pretraining uses
         transformers.logging.disable_progress_bar()
-        sources = [source for source in (config.backbone, config.listener) if source]
-        folders = [source.public.fetch(progress) for source in sources]
+        sources = [source for source in (config.backbone, config.listener, config.naming_backbone) if source]
+        folders = {source: source.public.fetch(progress) for source in sources}
         if progress:
             progress("Loading the model", None)
-        folder = folders[0]
-        try:
-            backbone = Backbone.load(folder, config.backbone.layers)
-            folder = folders[-1]
-            listener = Listener.load(folder, config.listener.layers) if config.listener else None
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            raise Problem(
-                f"{folder}: this model's files are incomplete or damaged; delete or replace them"
-            ) from error
-        return cls(config, backbone, listener, device or best_device())
+
+        def read(kind: type[Backbone] | type[Listener], source: Pretrained | None) -> Any:
+            try:
+                return source and kind.load(folders[source], source.layers)
+            except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+                folder = source and folders[source]
+                raise Problem(
+                    f"{folder}: this model's files are incomplete or damaged; delete or replace them"
+                ) from error
+
+        backbone, listener = read(Backbone, config.backbone), read(Listener, config.listener)
+        return cls(
+            config, backbone, listener, device or best_device(), read(Backbone, config.naming_backbone)
+        )
 
     @classmethod
     def load(cls, folder: Path, device: Device | None = None, progress: Progress | None = None) -> "Model":
@@ -71,7 +90,7 @@ class Model(nn.Module):
         return model
 
     def save(self, folder: Path) -> None:
-        """Writes the heads in float16, and a configuration that names the encoders."""
+        """Writes the heads and any tuned layers in float16, and a configuration that names the encoders."""
         data = save(
             {name: value.half().contiguous().cpu() for name, value in self._heads().state_dict().items()}
         )
@@ -85,7 +104,23 @@ class Model(nn.Module):
         return [self.listener(waves)] if self.listener else []
 
     def _heads(self) -> nn.Module:
-        return nn.ModuleDict({"recogniser": self.recogniser, "aqformer": self.aqformer})
+        tuned = self.naming_backbone.top(self.config.tuned_layers)
+        return nn.ModuleDict({"recogniser": self.recogniser, "aqformer": self.aqformer, "tuned": tuned})
+
+
+class Beside(Recogniser):
+    """Passes over the channels of AQFormer's own backbone. Trained to name the word that was aimed at, they would
+    draw the phones towards it."""
+
+    def __init__(self, features: int, width: int, blocks: int, first: int, skipped: int) -> None:
+        super().__init__(features, width, blocks)
+        self._first, self._last = first, first + skipped
+
+    def forward(self, features: Tensor, valid: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        return super().forward(self.own(features), valid)
+
+    def own(self, features: Tensor) -> Tensor:
+        return torch.cat([features[..., : self._first], features[..., self._last :]], dim=2)
 
 
 def _checked(source: Pretrained, encoder: nn.Module) -> Pretrained:

@@ -1,0 +1,184 @@
+"""Responses that a person labelled: in a manifest, in the PSST corpus, or in reviewed TextGrids."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from aphascope.engine.analysis import Analyzer, Request
+from aphascope.engine.document.item import Error, Item
+from aphascope.engine.document.tiers import Interval
+from aphascope.engine.evaluation.clips import Clip
+from aphascope.engine.evaluation.conditions import CONDITIONS
+from aphascope.engine.formats import manifest, psst
+from aphascope.engine.formats.audio import Audio, find_recordings, open_audio
+from aphascope.engine.formats.manifest import Entry
+from aphascope.engine.formats.table import read_table
+from aphascope.engine.models.frames import HOP, RATE
+from aphascope.engine.phonology.inventory import parse_phones
+from aphascope.engine.phonology.lexicon import Lexicon, target_words
+from aphascope.engine.problems import Problem, Progress
+from aphascope.engine.record import Record, Trial, read_document, textgrid_path
+from aphascope.engine.record.judging import from_phones, judged, readable_phones
+from aphascope.engine.record.trials import trials
+
+_SHORTEST = 0.1  # seconds
+_NO_LABEL = ("not-given", "unscorable")
+
+
+@dataclass(frozen=True)
+class Example(Clip):
+    """A stretch of a recording. `said` is None with no transcript, and empty for no response."""
+
+    start: float = 0.0
+    end: float = 0.0
+    channel: int | None = None
+    digest: str = ""
+    phones: tuple[Interval, ...] = ()  # timed from `start`, where a person confirmed the times
+    marked: tuple[Error, ...] | None = None
+
+    @property
+    def target(self) -> str:
+        return " ".join(target_words(self.entry.target))
+
+    @property
+    def speaker(self) -> str:
+        return self.entry.speaker.casefold()
+
+    @cached_property
+    def errors(self) -> list[Error] | None:
+        return None if self.marked is None or self.condition == "slow" else list(self.marked)
+
+    def samples(self) -> np.ndarray:
+        samples = _opened(self.entry.file, self.channel, self.digest).read(self.start, self.end, RATE)
+        return CONDITIONS[self.condition](samples, np.random.default_rng(self.entry.line)).astype(np.float32)
+
+
+@lru_cache(maxsize=1)
+def _opened(file: Path, channel: int | None, digest: str) -> Audio:
+    """The items of one recording come one after another."""
+    return open_audio(file, channel)
+
+
+@dataclass
+class Reading:
+    """All that was found. `problems` forbid training, and `notes` tell what was left out."""
+
+    examples: list[Example] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def noting(self, where: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self.problems.append(f"{where}: {problem}" if where else str(problem))
+
+
+def read_examples(
+    path: Path, reviewed_only: bool = False, speaker_folders: bool = False, progress: Progress | None = None
+) -> Reading:
+    """A reviewed TextGrid comes before its recording's row in a table. The machine's proposals never count."""
+    reading, entries = Reading(), []
+    corpus = psst.find_tables(path)
+    tables = [(table, psst.manifest_rows(table)) for table in corpus]
+    if path.is_dir() and not corpus:
+        entries, reviewed_only = [("", Entry(file, "")) for file in find_recordings(path.resolve())], True
+    elif not corpus:
+        tables = [(path, iter(read_table(path, manifest.REQUIRED, manifest.OPTIONAL)))]
+    for table, rows in tables:
+        for row in rows:
+            where = f"{table}, line {row.line}"
+            with reading.noting():
+                entries.append((where, manifest._entry(row, table.parent.resolve(), where)))
+    unlabelled, listed, lexicon = 0, set(), Lexicon()
+    for number, (where, entry) in enumerate(entries):
+        if progress:
+            progress("Checking the recordings", number / len(entries))
+        if speaker_folders and not entry.speaker:
+            entry = replace(entry, speaker=entry.file.parent.name)
+        with reading.noting("" if reviewed_only else where):
+            if entry.file in listed:
+                raise Problem(f"{entry.file} is listed twice")
+            listed.add(entry.file)
+            found = _of_recording(entry, reviewed_only, lexicon, reading.notes)
+            unlabelled += not found
+            reading.examples += found
+    if unlabelled:
+        lack = "no item that a person confirmed" if reviewed_only else "no target"
+        reading.notes.append(f"{unlabelled} of {len(entries)} recordings have {lack}, and are left out")
+    return reading
+
+
+def _of_recording(entry: Entry, reviewed_only: bool, lexicon: Lexicon, notes: list[str]) -> list[Example]:
+    grid = textgrid_path(entry.file)
+    document = read_document(grid) if grid.is_file() and grid.stat().st_size else None
+    if not (document and any(trial.reviewed for trial in trials(document))):
+        if reviewed_only or not entry.target:
+            return []
+        audio = open_audio(entry.file)
+        return [_checked(Example(entry, end=audio.duration, digest=audio.digest), audio)]
+    audio = open_audio(entry.file, document.details.channel)
+    record = Record.open(audio)
+    if record.of_other_audio:
+        raise Problem(f"{grid}: it was made for another recording")
+    details, found = record.details, []
+    entry = replace(
+        entry, speaker=details.speaker or entry.speaker, aq=entry.aq if details.aq is None else details.aq
+    )
+    for trial in record.trials():
+        if trial.reviewed and trial.item.target and trial.paraphasia not in _NO_LABEL:
+            item = judged(trial, lexicon, details.settings)
+            transcribed = _phones_hold(trial, item, from_phones(item, lexicon, details.settings))
+            if not transcribed:
+                notes.append(
+                    f"{grid}, {item.start:.2f} s: the phones don't show what the review says, "
+                    "so the recogniser won't learn from them"
+                )
+            found.append(_checked(_of_item(entry, item, transcribed, audio), audio))
+    return found
+
+
+def _phones_hold(trial: Trial, item: Item, implied: Item) -> bool:
+    """A person may mark or reject an error and leave the machine's phones under it."""
+    marked, heard = (
+        sorted(error.kind for error in one.errors if error.kind in ("sub", "ins", "del"))
+        for one in (item, implied)
+    )
+    overruled = trial.paraphasia and (trial.paraphasia == "correct") != bool(implied.correct)
+    denied = trial.paraphasia in ("unintelligible", "no-response") and item.phones
+    return marked == heard and not overruled and not denied
+
+
+def _of_item(entry: Entry, item: Item, transcribed: bool, audio: Audio) -> Example:
+    start = max(item.start, 0.0)
+    phones = [
+        Interval(a - start, b - start, label) for a, b, label in readable_phones(item.phones) if transcribed
+    ]
+    said = (" ".join(phone.label for phone in phones) or "<sil>") if transcribed else ""
+    return Example(
+        replace(entry, target=item.target or "", said=said, correct=item.correct),
+        start=start,
+        end=min(item.end, audio.duration),
+        channel=audio.channel,
+        digest=audio.digest,
+        phones=tuple(phones),
+        marked=tuple(
+            replace(error, start=error.start - start, end=error.end - start) for error in item.errors
+        ),
+    )
+
+
+def _checked(example: Example, audio: Audio) -> Example:
+    """What an analysis would refuse, training refuses too."""
+    entry, seconds = example.entry, example.end - example.start
+    Analyzer().checked(audio, Request(entry.target, entry.aq, start=example.start, end=example.end))
+    if seconds < _SHORTEST or not np.ptp(audio.read(example.start, example.end)):
+        raise Problem(f"{entry.file}: the response at {example.start:.2f} s is silent or under {_SHORTEST} s")
+    if len(parse_phones(entry.said)) > seconds / HOP:
+        raise Problem(f"{entry.file}: the transcript has too many phones for {seconds:.2f} s of sound")
+    return example
