@@ -1,5 +1,6 @@
 """The recordings under review, and where each of them stands."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -13,8 +14,10 @@ from aphascope.engine.document.document import Document
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.formats.audio import Audio, find_recordings, open_audio
 from aphascope.engine.formats.manifest import Entry, read_manifest
+from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.problems import Problem
 from aphascope.engine.record import Record, corrections, proposals, textgrid_path, trials
+from aphascope.engine.record.judging import judged
 from aphascope.gui import widgets
 from aphascope.gui.session import whole_item
 
@@ -46,6 +49,9 @@ class Standing:
             return cls(f"{len(spans)} items", "", confidence, review, not waiting)
         trial = trials.read_trial(document, spans[0])
         item, status = trial.item, trial.status
+        if item.correct or trial.stale:  # the tiers alone can't tell a correct word from a mere "um"
+            with contextlib.suppress(Problem):
+                item = judged(trial, Lexicon(), document.details.settings)
         result = {None: "", True: "correct", False: "error" if item.phones else "silent"}[item.correct]
         return cls(item.target or "", result, confidence, _REVIEW.get(status, status), not waiting)
 
@@ -155,7 +161,7 @@ class Library(QAbstractTableModel):
         waiting = (
             r for r in self.shown if not (r is self.current or r.standing.reviewed or r.standing.problem)
         )
-        return min(waiting, key=lambda row: row.standing.confidence or 2, default=None)
+        return min(waiting, key=lambda row: trials.urgency(row.standing.confidence), default=None)
 
     def set_filter(self, text: str, name: str) -> None:
         self._words, self._filter = text.casefold().split(), FILTERS[name]

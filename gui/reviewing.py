@@ -72,7 +72,7 @@ class Reviewer(QObject):
             return
         waiting = {span: sure for span, sure in trials.waiting(self.session.document).items() if span.label}
         if waiting:
-            self._arrive(min(waiting, key=lambda span: waiting[span] or 2))
+            self._arrive(min(waiting, key=lambda span: trials.urgency(waiting[span])))
         elif row := self.library.least_certain():
             self.opener.open_row(row, self._arrive_in_recording)
         elif len(self.library.rows) > 1:
@@ -109,7 +109,7 @@ class Reviewer(QObject):
 
     def _arrive_in_recording(self) -> None:
         waiting = trials.waiting(self.session.document)
-        if span := min(waiting, key=lambda span: waiting[span] or 2, default=self.session.span):
+        if span := min(waiting, key=lambda span: trials.urgency(waiting[span]), default=self.session.span):
             self._arrive(span)
 
     def _arrive(self, span: Interval) -> None:

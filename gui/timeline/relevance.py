@@ -22,7 +22,8 @@ def draw_band(painter: QPainter, lane: Lane, name: str, ink: str) -> None:
         return
     view = lane.stage.viewport
     times = view.start + (np.arange(view.pixels) + 0.5) / view.scale
-    strength = np.interp(times, layers.start + (np.arange(len(values)) + 0.5) * HOP, values, 0, 0)
+    strength = np.interp(times, layers.start + (np.arange(len(values)) + 0.5) * HOP, values)
+    strength[(times < layers.start) | (times > layers.start + len(values) * HOP)] = 0
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     wash(painter, area, strength[None] * getattr(choices, f"{name}_opacity"), ink)
@@ -80,7 +81,9 @@ class Relevance(Lane):
         if not len(values):
             return
         x = view.x(start + (first + np.arange(len(values)) + 0.5) * HOP)
-        path = pg.arrayToQPath(np.r_[x[0], x, x[-1]], self._y(np.r_[0, values, 0]), finiteCheck=False)
+        left, right = x[0] - HOP / 2 * view.scale, x[-1] + HOP / 2 * view.scale
+        y = self._y(np.r_[0, values[0], values, values[-1], 0])
+        path = pg.arrayToQPath(np.r_[left, left, x, right, right], y, finiteCheck=False)
         painter.fillPath(path, colour(ink, opacity * 0.8))
         detailed = len(values) < view.pixels / 2  # a wide pen is slow on a curve as dense as the pixels
         painter.strokePath(path, pen(colour(ink, min(2 * opacity, 1)), width if detailed else 0))
