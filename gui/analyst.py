@@ -62,6 +62,7 @@ class Analyst(QObject):
         self.stopped = False
         self._answered = False
         self._ready: Row | None = None
+        self._ready_item: tuple[Audio, Request] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._timer.timeout.connect(self._look_up)
         session.opened.connect(self.restart)
@@ -132,7 +133,7 @@ class Analyst(QObject):
 
     def carry_on(self) -> None:
         """Give an idle engine the next recording of the folder."""
-        if self.working or self.worker.busy():
+        if self.working or self.worker.busy() or self._prepare_next_item():
             return
         library, following = self.library, self.library.least_certain()
         waiting = [
@@ -145,6 +146,25 @@ class Analyst(QObject):
         self.progressed.emit(f"Analysing the folder: {len(waiting) or 1} to go", None)
         work = partial(_analyse_entry, self.analyzer, row.entry, row is following)
         self.worker.submit("folder", work, partial(self._row_done, row, row is following), self._fail)
+
+    def _prepare_next_item(self) -> bool:
+        """In a recording of many items, the next to review is analysed ahead. True if that has begun."""
+        session, analyzer = self.session, self.analyzer
+        span = None if self.stopped else session.least_certain(other_than=session.span)
+        if span is None:
+            return False
+        audio, request = session.audio, request_for(session.audio, session.document, span)
+        if (audio, request) == self._ready_item:
+            return False
+
+        def ended(outcome: object) -> None:  # a problem is told when the item is reached
+            self._ready_item = (audio, request)
+            self.carry_on()
+
+        self.worker.submit(
+            "folder", lambda job: analyzer.analyze(audio, request, lambda *_: job.check()), ended, ended
+        )
+        return True
 
     def _use_manifest_transcript(self) -> None:
         row, trial = self.library.current, self.session.trial

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _AT_FIRST = ("recordings", "result", "phonology")
-_WIDTHS = {"recordings": 330, "result": 290}
+_WIDTHS = {"recordings": 336, "result": 290}
 
 
 class Docks:

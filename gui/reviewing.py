@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.naming.targets import suggest_target
-from aphascope.engine.record import trials
 from aphascope.gui.opening import Opener
 from aphascope.gui.playback import Player
 from aphascope.gui.timeline.view import Timeline
@@ -70,9 +69,8 @@ class Reviewer(QObject):
         self.timeline.editing.confirm()
         if not self.opener.keeper.save():
             return
-        waiting = {span: sure for span, sure in trials.waiting(self.session.document).items() if span.label}
-        if waiting:
-            self._arrive(min(waiting, key=lambda span: trials.urgency(waiting[span])))
+        if span := self.session.least_certain():
+            self._arrive(span)
         elif row := self.library.least_certain():
             self.opener.open_row(row, self._arrive_in_recording)
         elif len(self.library.rows) > 1:
@@ -108,8 +106,7 @@ class Reviewer(QObject):
         self.opener.listed.emit()
 
     def _arrive_in_recording(self) -> None:
-        waiting = trials.waiting(self.session.document)
-        if span := min(waiting, key=lambda span: trials.urgency(waiting[span]), default=self.session.span):
+        if span := self.session.least_certain() or self.session.span:
             self._arrive(span)
 
     def _arrive(self, span: Interval) -> None:

@@ -161,6 +161,12 @@ class Session(QObject):
     def spans(self) -> list[Interval]:
         return trials.spans(self.document, self.document.start, self.document.end)
 
+    def least_certain(self, other_than: Interval | None = None) -> Interval | None:
+        """The item of this recording that most needs a person."""
+        waiting = trials.waiting(self.document) if self.is_open else {}
+        spans = (span for span in waiting if span.label and span != other_than)
+        return min(spans, key=lambda span: trials.urgency(waiting[span]), default=None)
+
     @cached_property
     def trial(self) -> Trial | None:
         return self.span and trials.read_trial(self.document, self.span)

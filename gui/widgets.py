@@ -1,6 +1,7 @@
 """Small widgets, made the same way everywhere: with an accessible name, and with text that stays text."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -99,6 +100,11 @@ def on_typed(widget: QLineEdit, typed: Callable[[str], object]) -> None:
 def caption(text: str) -> str:
     """A user's words for a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def unbroken(sentence: str) -> str:
+    """The sentence with no line break inside "/s/" or "0.42 s"."""
+    return re.sub(r"(?<=\d) (?=s\b)", "\xa0", re.sub(r"/(?=\w)", "/\u2060", sentence))
 
 
 def tooltip(text: str) -> str:

@@ -82,7 +82,7 @@ class Window(QMainWindow):
         self.addToolBar(self.bar)
         self.bar.hide()
         self.welcome = Welcome(actions, self.preferences, self.opener.open_path)
-        self.legend, self.phone_palette = Legend(self.session), Palette(self.timeline)
+        self.legend, self.phone_palette = Legend(self.analyst), Palette(self.timeline)
         self.workspace, centre, self.pages = QWidget(), QWidget(), QStackedWidget()
         self._scroll = widgets.scrolling(self.timeline)
         self.workspace.setLayout(widgets.column(self._scroll, self.phone_palette, self.legend, spacing=0))

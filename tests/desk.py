@@ -106,4 +106,4 @@ class Desk:
 
     @property
     def sentence(self):
-        return self.window.result.sentence.text()
+        return self.window.result.sentence.text().replace("\xa0", " ").replace("\u2060", "")

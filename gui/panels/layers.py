@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QFrame
 
+from aphascope.engine.explain.methods import METHODS
 from aphascope.gui import theme, widgets
-from aphascope.gui.session import Session
+from aphascope.gui.analyst import Analyst
 from aphascope.gui.timeline.export import LAYERS, draw_swatch
 
 _MEANING = {
@@ -20,9 +21,10 @@ _SOURCES = {"aqformer": "AQFormer's", "recogniser": "the recogniser's"}
 
 
 class Legend(QFrame):
-    def __init__(self, session: Session):
+    def __init__(self, analyst: Analyst):
         super().__init__()
-        self._session, preferences = session, session.preferences
+        session, preferences = analyst.session, analyst.session.preferences
+        self._analyst, self._session = analyst, session
         self.setProperty("role", "strip")
         self.switches = {name: QCheckBox(title) for name, title in LAYERS.items()}
         self.opacities = {
@@ -61,6 +63,10 @@ class Legend(QFrame):
             widgets.show_fraction(self.opacities[name], getattr(choices, f"{name}_opacity"))
 
     def _show_source(self) -> None:
-        maps = self._session.maps
-        source = f"Maps of {_SOURCES[maps.source]} score for “{maps.word}”. " if maps else ""
+        maps, question, source = self._session.maps, self._analyst.question, ""
+        if maps:
+            versus = f" against “{question.versus}”" if question.versus else ""
+            source = (
+                f"{METHODS[question.method]} of {_SOURCES[maps.source]} score for “{maps.word}”{versus}. "
+            )
         self.caption.setText(source + _CAUTION)

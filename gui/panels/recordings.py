@@ -9,7 +9,7 @@ from aphascope.gui.library import COLUMNS, FILTERS, Row
 from aphascope.gui.opening import Opener
 from aphascope.gui.timeline.lane import sized
 
-_WIDEST = ("", "toothbrush", "correct", "Sure ", "confirmed")  # sizes the columns
+_WIDEST = ("", "stethoscope ", "correct", "Sure ", "confirmed")  # sizes the columns
 
 
 class Recordings(QWidget):

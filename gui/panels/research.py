@@ -90,7 +90,9 @@ class Research(QWidget):
             f"{word or 'none of these'}: {percent(before[word])} → {percent(after[word])}" for word in words
         ]
         self.outcome.setText(
-            "\n".join([f"With {start:.2f} to {end:.2f} s silenced:", *moves, "", summarize(item)])
+            "\n".join(
+                [f"With {start:.2f} to {end:.2f} s silenced:", *moves, "", widgets.unbroken(summarize(item))]
+            )
         )
         self._silenced = Clip(samples, _RATE, item.start)
         self.hear.setEnabled(True)

@@ -125,7 +125,7 @@ class Result(QWidget):
 
     def _show_words(self) -> None:
         if self._session.is_open:
-            self.sentence.setText(self._sentence())
+            self.sentence.setText(widgets.unbroken(self._sentence()))
             widgets.show_text(self.said, self._transcript())
 
     def _show(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from aphascope.engine.explain.filter import HOP
-from aphascope.gui.theme import LIGHT, colour
+from aphascope.gui.theme import DARK, colour
 from aphascope.gui.timeline.lane import Align, Lane, pen, sized, wash
 
 _HEADROOM = 5  # pixels above a value of 1
@@ -31,7 +31,7 @@ def draw_band(painter: QPainter, lane: Lane, name: str, ink: str) -> None:
 
 
 def draw_time_frequency(painter: QPainter, lane: Lane, top: float) -> None:
-    """The time-frequency attribution, when one was asked for."""
+    """The time-frequency attribution, when one was asked for. The paler blue shows on dark speech."""
     maps, area = lane.stage.session.maps, lane.area
     if maps is None or maps.bands is None or maps.band_edges is None:
         return
@@ -43,7 +43,7 @@ def draw_time_frequency(painter: QPainter, lane: Lane, top: float) -> None:
     )
     padded = np.pad(maps.bands, 1)
     strength = padded[(frames + 1).clip(0, len(padded) - 1)][:, (bands + 1).clip(0, padded.shape[1] - 1)].T
-    wash(painter, area, strength * min(1.5 * lane.stage.choices.prediction_opacity, 1), LIGHT.prediction)
+    wash(painter, area, strength * min(2 * lane.stage.choices.prediction_opacity, 1), DARK.prediction)
 
 
 class Relevance(Lane):

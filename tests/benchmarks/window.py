@@ -54,6 +54,11 @@ main.main([])
 """
 
 
+def use_home(home):
+    for kind in ("cache", "config", "data"):
+        setattr(platformdirs, f"user_{kind}_path", lambda *names, at=home / kind: at)
+
+
 def new_desk(analyzer=None):
     desk = Desk(app.open_window(None))
     if analyzer:
@@ -228,6 +233,5 @@ if __name__ == "__main__":
     print(f"{application.platformName()}, {os.cpu_count()} cores")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as recordings:
-            for kind in ("cache", "config", "data"):
-                setattr(platformdirs, f"user_{kind}_path", lambda *names, at=Path(home) / kind: at)
+            use_home(Path(home))
             parts[name](Path(recordings))

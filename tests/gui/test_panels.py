@@ -147,6 +147,9 @@ def test_the_researchers_questions_last_only_while_their_panel_is_open(analysed)
     desk.press("Return")
     desk.wait()
     assert (requests[-1].method, requests[-1].bands, requests[-1].versus) == ("gradcam", True, "house")
+    assert desk.window.legend.caption.text().startswith(
+        "Grad-CAM of AQFormer's score for “cactus” against “house”"
+    )
     height = desk.timeline.spectrogram.area.height()
     in_band, above = (colour_at(desk, "sound", 1.8, up=round(share * height)) for share in (-0.2, 0.2))
     assert in_band.blue() - in_band.red() > 60 and above.blue() == above.red()

@@ -1,5 +1,6 @@
 """The main job from end to end, and what goes wrong on the way."""
 
+import shutil
 import sys
 
 import numpy as np
@@ -240,7 +241,7 @@ def test_the_chosen_channel_is_heard_and_saved(new_desk, tmp_path):
     assert new_desk().open(tmp_path / "two.wav").session.audio.channel == 2
 
 
-def test_a_long_recording_is_analysed_one_selection_at_a_time(new_desk, tmp_path):
+def test_a_long_recording_is_analysed_one_selection_at_a_time(new_desk, tmp_path, user_folders):
     desk = new_desk().open(write_recording(tmp_path / "test.wav", 70))
     assert "Select one response" in desk.sentence
     for start, target in ((10, "house"), (30, "cactus")):
@@ -252,8 +253,12 @@ def test_a_long_recording_is_analysed_one_selection_at_a_time(new_desk, tmp_path
         desk.wait()
     assert desk.labels("items") == ["house", "cactus"]
     assert desk.labels("mispronunciations") == ["sub K>D"]
+    desk.press("Ctrl+S")
+    shutil.rmtree(user_folders / "cache")
+    desk = new_desk().open(tmp_path / "test.wav")
+    desk.window.analyst.analyzer.running.clear()  # the next item was analysed ahead
     desk.press("Ctrl+Return")
     desk.wait()
-    assert desk.sentence.startswith("Target house.")
+    assert desk.sentence.startswith("Target cactus.") and desk.session.maps
     assert desk.window.library.current.standing.review == "1 of 2"
     assert desk.played[-1][:2] == desk.session.span[:2]
