@@ -21,6 +21,8 @@ class Reviewer(QObject):
         self.timeline, self.opener = timeline, opener
         self.session, self.library = opener.session, opener.library
         self.player, self._from = Player(self), 0.0
+        self._played: set[Interval] = set()  # the items of this recording that have been played
+        self.session.opened.connect(self._played.clear)
         self.player.position.connect(timeline.marks.play_at)
         self.player.position.connect(self._heard)
         self.player.finished.connect(self._finished)
@@ -39,6 +41,9 @@ class Reviewer(QObject):
                 view = self.timeline.axis
                 start, end = start if view.start <= start < view.end else view.start, view.end
         self._from = max(start, 0.0)
+        self._played.update(
+            span._replace(label="") for span in session.spans if span.start < end and start < span.end
+        )
         self.player.play(session.audio, start, end, choices.speed, choices.loop)
         self.playing.emit(True)
 
@@ -66,6 +71,12 @@ class Reviewer(QObject):
         self.session.closing.emit()
         if self.opener.worker.busy("open") or not self.can_confirm:
             return
+        trial = self.session.trial
+        if trial and not trial.personal and trial.span._replace(label="") not in self._played:
+            self.play_item()
+            self.opener.notices.tell("Listen first, then confirm again.", "edit")
+            return
+        self.opener.notices.clear("edit")
         self.timeline.editing.confirm()
         if not self.opener.keeper.save():
             return

@@ -19,7 +19,7 @@ def colour_at(desk, lane, seconds, up=0):
 def test_proposed_doubtful_and_confirmed_errors_look_different(analysed):
     desk = analysed()
     proposed = colour_at(desk, "mispronunciations", 0.415, up=7)
-    desk.press("Ctrl+Return")
+    desk.press("Ctrl+Return", "Ctrl+Return")
     confirmed = colour_at(desk, "mispronunciations", 0.415, up=7)
     assert confirmed.lightness() < proposed.lightness() - 60
     desk = analysed("bench")

@@ -35,6 +35,8 @@ def test_the_folder_is_analysed_in_the_background_and_nothing_is_written(new_des
 def test_one_key_confirms_and_plays_the_least_certain_which_is_ready(new_desk, folder):
     desk, order = new_desk().open(folder / "list.tsv"), []
     analyzer = desk.window.analyst.analyzer
+    desk.press("Ctrl+Return")  # the first has not been heard
+    assert len(desk.played) == 1 and "Listen first" in desk.notices and not list(folder.glob("*.TextGrid"))
     for _ in range(4):
         analyzer.running.clear()  # the next one must not need the model
         plays = len(desk.played)
@@ -123,7 +125,7 @@ def test_one_aq_serves_the_whole_list(new_desk, folder):
     desk.click_on(desk.window.bar.aq)
     desk.type("48")
     desk.choose("share_aq")
-    desk.press("Ctrl+Return")
+    desk.press("Ctrl+Return", "Ctrl+Return")
     desk.wait()
     assert (desk.session.item.target, desk.window.bar.aq.text()) == ("bench", "48")
 

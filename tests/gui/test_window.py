@@ -257,7 +257,7 @@ def test_a_long_recording_is_analysed_one_selection_at_a_time(new_desk, tmp_path
     shutil.rmtree(user_folders / "cache")
     desk = new_desk().open(tmp_path / "test.wav")
     desk.window.analyst.analyzer.running.clear()  # the next item was analysed ahead
-    desk.press("Ctrl+Return")
+    desk.press("Ctrl+Return", "Ctrl+Return")
     desk.wait()
     assert desk.sentence.startswith("Target cactus.") and desk.session.maps
     assert desk.window.library.current.standing.review == "1 of 2"

@@ -14,12 +14,12 @@ TONES = {"AA": 0.2, "S": 2.0}
 
 
 def response(index):
-    """Two tones stand for two phones, and their order for the word."""
-    order = ("AA", "S") if index % 2 else ("S", "AA")
-    sound = np.pad(np.concatenate([np.sin(TONES[phone] * np.arange(2560)) for phone in order]), 1280)
+    """Two tones stand for two phones, and what is made of them for the word."""
+    said = [("AA", "S"), ("S", "AA"), ("AA",), ("S",)][index % 4]
+    sound = np.pad(np.concatenate([np.sin(TONES[phone] * np.arange(1280)) for phone in said]), 1280)
     sound += np.random.default_rng(index).normal(0, 0.02, len(sound))
-    phones = (Interval(0.08, 0.24, order[0]), Interval(0.24, 0.4, order[1]))
-    return Response(Utterance(sound.astype(np.float32), phones), WORDS[index % 2], 70.0)
+    phones = tuple(Interval(0.08 * n, 0.08 * (n + 1), phone) for n, phone in enumerate(said, 1))
+    return Response(Utterance(sound.astype(np.float32), phones), (*WORDS, "other")[index % 4], 70.0)
 
 
 def test_both_heads_learn_from_cached_features_what_they_then_hear_in_sound(tmp_path):
@@ -35,7 +35,7 @@ def test_both_heads_learn_from_cached_features_what_they_then_hear_in_sound(tmp_
         said = [phone.label for phone in unheard.utterance.phones]
         right, reversed_ = heard.evidence.likelihoods([said, said[::-1]])
         assert right > reversed_ + 2
-        assert heard.evidence.timed(said)[1].start == pytest.approx(0.24, abs=0.03)
+        assert heard.evidence.timed(said)[1].start == pytest.approx(0.16, abs=0.03)
         assert heard.prediction.ranked(70)[0][0] == unheard.target
 
 
