@@ -33,7 +33,8 @@ class AQFormer(nn.Module):
     def refine(self, features: Tensor, valid: Tensor | None = None) -> Tensor:
         """Reads the last channels of `features`: beside a backbone of its own, the first are the recogniser's."""
         hidden = self.projection(self.standardise(features[..., -self.projection.in_features :]))
-        hidden = hidden + functional.gelu(self.position(hidden, valid))
+        with torch.autocast(hidden.device.type, enabled=False):  # oneDNN can hang on this one in bfloat16
+            hidden = hidden + functional.gelu(self.position(hidden.to(self.norm.weight.dtype), valid))
         for layer in self.layers:
             hidden = layer(hidden, src_key_padding_mask=None if valid is None else ~valid)
         return self.norm(hidden)

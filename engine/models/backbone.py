@@ -155,7 +155,10 @@ def _first_convolution(conv: nn.Conv1d, norm: nn.Module | None, waves: Tensor) -
     bias = conv.bias.float() if conv.bias is not None else weight.new_zeros(weight.shape[-1])
     if isinstance(norm, nn.GroupNorm):
         windows = windows - windows.mean(dim=1, keepdim=True)
-        variance = (windows.mT @ windows / windows.shape[1] @ weight * weight).sum(dim=1, keepdim=True)
+        # A filter above the band of a telephone recording passes next to nothing: less than float32 resolves here.
+        wide, filters = (one.to(one.dtype if one.is_mps else torch.float64) for one in (windows, weight))
+        covariance = wide.mT @ wide / wide.shape[1]
+        variance = (covariance @ filters * filters).sum(dim=1, keepdim=True).float().clamp(min=0)
         weight, bias = weight * norm.weight.float() * (variance + norm.eps).rsqrt(), norm.bias.float()
     # Half precision would round away a quiet fricative under a loud vowel, so each factor goes in as two halves.
     dtype = conv.weight.dtype

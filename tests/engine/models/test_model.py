@@ -56,3 +56,14 @@ def test_a_damaged_file_is_named(tmp_path, file, message):
     (tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:100])
     with pytest.raises(Problem, match=message):
         Model.load(folder, EXACT_CPU)
+
+
+def test_a_filter_that_passes_almost_nothing_is_normalised_as_in_the_stock_backbone(tmp_path):
+    layer = (backbone := tiny_model(tmp_path).backbone).convolutions[0]
+    layer.conv.weight[:, 0, :5] = torch.linspace(1, 9, 24)[:, None] * torch.tensor([1, -4, 6, -4, 1])
+    layer.conv.weight[:, 0, 5:] = 0
+    hum = (torch.sin(torch.arange(16000) * 0.05) * torch.hann_window(16000) * 2.3)[None]
+    stock = torch.nn.functional.pad(hum, (40, 40))[:, None]
+    for each in backbone.convolutions:
+        stock = each(stock)
+    assert torch.allclose(backbone.convolve(hum), stock.mT, atol=0.02)
