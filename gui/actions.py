@@ -198,6 +198,10 @@ MENUS: dict[str, list[Command | None]] = {  # None is a separator
         Command("profile", "Sound profile of the list", "", lambda w: w.transcripts.show_profile()),
         *map(_sort, ("Recording", "Target", "Result", "Sure", "Review")),
     ],
+    "&Model": [
+        Command("models", "Choose a model…", "", lambda w: w.models.choose(), always=True),
+        Command("train", "Train from my corrections…", "", lambda w: w.models.train(), always=True),
+    ],
     "&Window": [
         Command("recordings", "Recordings", "F7", lambda w: w.panels.toggle("recordings")),
         Command("result", "Result", "F8", lambda w: w.panels.toggle("result")),

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from aphascope.engine.analysis import Analyzer
@@ -18,8 +18,6 @@ from aphascope.gui.training import Training, trained_folder
 
 
 class Models(QObject):
-    changed = Signal()
-
     def __init__(self, analyst: Analyst, notices: Notices, window: QWidget):
         super().__init__(window)
         self._analyst, self._notices, self._window = analyst, notices, window
@@ -58,8 +56,9 @@ class Models(QObject):
             row.analysed = row.standing.reviewed
         if analyst.session.is_open:
             analyst.restart()
+        analyst.stopped = False
+        analyst.carry_on()
         self._notices.tell(f"Analyses now use the model {name}. Reviewed items stay as they are.", "model")
-        self.changed.emit()
 
     def choose(self) -> ModelChooser:
         chooser = ModelChooser(self, self._window)

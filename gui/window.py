@@ -15,6 +15,7 @@ from aphascope.gui.jobs import Worker
 from aphascope.gui.keeping import Keeper
 from aphascope.gui.library import Library
 from aphascope.gui.menus import Menus
+from aphascope.gui.models import Models
 from aphascope.gui.opening import Opener
 from aphascope.gui.panels.layers import Legend
 from aphascope.gui.panels.notices import Notices
@@ -46,6 +47,7 @@ class Window(QMainWindow):
     opener: Opener
     reviewer: Reviewer
     transcripts: Transcripts
+    models: Models
     menus: Menus
     bar: ResponseBar
     recordings: Recordings
@@ -60,6 +62,7 @@ class Window(QMainWindow):
         self.editing = Editing(self.session)
         self.timeline = Timeline(self.editing)
         self.analyst = Analyst(self.session, self.library, self)
+        self.models = Models(self.analyst, self.notices, self)
         self.keeper = Keeper(self.session, self.notices, self)
         self.opener = Opener(self.keeper, self.library, self)
         self.reviewer = Reviewer(self.timeline, self.opener, self)
@@ -250,5 +253,6 @@ class Window(QMainWindow):
         self.keeper.close()
         self.reviewer.player.stop()
         self.transcripts.close()
+        self.models.close()
         for worker in self.threads:
             worker.close()

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -74,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _measure(args: argparse.Namespace) -> tuple[dict[str, Any], str, "Tables"]:
-    clips = held_out.labelled_clips(args.data, args.split, args.condition, args.speaker_folders)
+    clips = held_out.labelled_clips(args.data, args.split, args.condition, args.speaker_folders, _note)
     on_purpose = (args.split or "test").casefold() != "test"
     clips = held_out.sample(held_out.unheard(clips, args.model or STARTER, on_purpose, _note), args.limit)
     from aphascope.engine.evaluation.run import evaluate, has_baseline
@@ -111,6 +112,8 @@ def _ablate(args: argparse.Namespace) -> tuple[dict[str, Any], str, "Tables"]:
     """Without --backbone, over the backbone that --model's AQFormer reads, or else the paper's."""
     if args.split or args.limit or args.maps or args.picture or args.condition != "clean":
         raise Problem("--ablate doesn't go with --split, --limit, --maps, --picture or --condition")
+    if os.environ.get("WORLD_SIZE", "1") != "1":
+        raise Problem("--ablate runs in one process; start it without torchrun")
     if args.model and not args.backbone:
         config = Analyzer(args.model).config
         args.backbone = (config.naming_backbone or config.backbone).name

@@ -144,10 +144,8 @@ def chosen_dataset(args: argparse.Namespace, console: Console, base: Path, revie
         raise
     for note in dataset.notes:
         console.remark("note", note)
-    sizes = (
-        f"{side}: {n['responses']} responses, {n['speakers']} speakers" for side, n in dataset.sizes().items()
-    )
-    console.remark("split", "; ".join(sizes))
+    sizes = (f"{side} {n['responses']} by {n['speakers']}" for side, n in dataset.sizes().items())
+    console.remark("split", "responses by speakers: " + ", ".join(sizes))
     return dataset
 
 

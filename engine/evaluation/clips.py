@@ -70,7 +70,7 @@ def marked_frames(errors: Sequence[Error], frames: int, dilation: float = 0.0) -
     return aphasia_filter(errors, 0.0, frames, Settings(dilation=dilation)) > 0
 
 
-def read_clips(path: Path, split: str | None, condition: str, limit: int | None) -> list[Clip]:
+def read_clips(path: Path, split: str | None, condition: str) -> list[Clip]:
     """A manifest's rows, by default its test split if it has one; or a folder of recordings with phone tiers."""
     if path.is_dir():
         clips = [_segmented(file, condition) for file in find_recordings(path)]
@@ -87,7 +87,7 @@ def read_clips(path: Path, split: str | None, condition: str, limit: int | None)
     for clip in clips:
         if not clip.entry.file.is_file():
             raise Problem(f"{clip.entry.file}: no such file (line {clip.entry.line} of {path})")
-    return [clips[index] for index in sorted(np.random.default_rng(0).permutation(len(clips))[:limit])]
+    return clips
 
 
 def _segmented(file: Path, condition: str) -> Clip:

@@ -9,7 +9,7 @@ import numpy as np
 
 from aphascope.engine.evaluation import figures
 from aphascope.engine.evaluation.figures import Figures
-from aphascope.engine.evaluation.tiers import _calibration_error
+from aphascope.engine.evaluation.tiers import calibration_error
 from aphascope.engine.formats.atomic import write_atomically
 
 # The paper's bands, each with its highest AQ.
@@ -49,7 +49,7 @@ class NamingScores:
         others = [answer.named != answer.truth for answer in self._answers if answer.truth == len(self.words)]
         own = self._own()
         return _summary(own) | {
-            "ece": figures.resampled([(a.probability, a.named == a.truth) for a in own], _calibration_error),
+            "ece": figures.resampled([(a.probability, a.named == a.truth) for a in own], calibration_error),
             "other_words_named": figures.rate(others),
         }
 

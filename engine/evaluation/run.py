@@ -62,7 +62,7 @@ def evaluate(
         Localisation(),
         inference.model.config.words,
     )
-    naming, distances = NamingScores(words), []
+    naming, distances, unheard, alone = NamingScores(words), [], [], []
     for clip in clips:
         samples, entry = clip.samples(), clip.entry
         analyse = partial(_analyse, inference, samples, entry.aq, settings)
@@ -81,6 +81,12 @@ def evaluate(
         target = " ".join(target_words(entry.target))
         named, probability = analysis.prediction.ranked(entry.aq)[0] if analysis.prediction else (None, 1.0)
         naming.add("" if clip.said == () else target, named, probability, entry.aq)
+        if target in words and clip.said != ():
+            own = analysis.prediction or (
+                inference.listen(samples)[0].prediction if np.ptp(samples) else None
+            )
+            unheard.append(analysis.prediction is None)
+            alone.append(own is not None and own.ranked(entry.aq)[0][0] == target)
         if analysis.maps:
             localisation.add(clip, samples, analysis.item, analysis.maps)
             if target in words:
@@ -96,6 +102,11 @@ def evaluate(
         "localisation": localisation.figures(),
     }
     tables["tiers"]["aphascope"]["fer"] = figures.ratio(distances)
+    if any(unheard):  # where the recogniser hears no response, an analysis doesn't show AQFormer's word
+        tables["naming"]["aqformer"] |= {
+            "no_response": figures.rate(unheard),
+            "accuracy_alone": figures.rate(alone),
+        }
     return Measures(tables, naming)
 
 

@@ -85,8 +85,8 @@ class TierScores:
             "word_recall": figures.ratio([(hit, hit + miss) for hit, _, miss in rows["words"]]),
             "frame_iou": figures.mean(rows["frame_iou"]),
             "boundary_error": figures.ratio(rows["boundaries"]),
-            "p_correct_ece": figures.resampled(rows["probabilities"], _calibration_error),
-            "confidence_ece": figures.resampled(rows["confidences"], _calibration_error),
+            "p_correct_ece": figures.resampled(rows["probabilities"], calibration_error),
+            "confidence_ece": figures.resampled(rows["confidences"], calibration_error),
         }
 
     def _known_correct(self, clip: Clip, words: Sequence[str]) -> bool | None:
@@ -138,7 +138,7 @@ def _word_counts(scores: Sequence[Sequence[float]], marked: Sequence[bool]) -> t
     return (wrong & flagged).sum(), (right & flagged).sum(), (wrong & ~flagged).sum()
 
 
-def _calibration_error(rows: np.ndarray) -> float:
+def calibration_error(rows: np.ndarray) -> float:
     """The mean distance between probability and frequency, over ten bins."""
     bins = np.minimum(rows[:, 0] * 10, 9).astype(int)
     return np.abs(np.bincount(bins, rows[:, 0] - rows[:, 1])).sum() / len(rows)

@@ -35,14 +35,14 @@ def read_manifest(path: Path | str) -> list[Entry]:
     path = Path(path)
     folder = path.parent.resolve()
     entries = [
-        _entry(row, folder, f"{path}, line {row.line}") for row in read_table(path, REQUIRED, OPTIONAL)
+        read_entry(row, folder, f"{path}, line {row.line}") for row in read_table(path, REQUIRED, OPTIONAL)
     ]
     if not entries:
         raise Problem(f"{path}: the manifest lists no recordings")
     return entries
 
 
-def _entry(row: Row, folder: Path, where: str) -> Entry:
+def read_entry(row: Row, folder: Path, where: str) -> Entry:
     if not row["file"]:
         raise Problem(f"{where}: no file is named")
     name = row["file"].replace("\\", "/")

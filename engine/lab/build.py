@@ -89,6 +89,8 @@ def build(
             "Aphascope supports a clinician's judgement and diagnoses nothing."
         )
         model.config = replace(model.config, name=out.name, notice=notice)
+        if not own:
+            model.restore_tuned(base)
         model.save(run.work / "model")
         del model
         report = _report(run, losses)
@@ -124,7 +126,7 @@ def with_backbone(
     width = json.loads((own.public.fetch() / "config.json").read_bytes())["hidden_size"]
     tuned = min(recipe.tuned_layers, own.layers[-1] - 1)
     config = replace(old.config, words=words, naming_backbone=own, tuned_layers=tuned, aqformer_width=width)
-    model = Model.untrained(config, progress=progress)
+    model = Model.untrained(replace(config, joined_layers=False), progress=progress)
     model.recogniser.load_state_dict(old.recogniser.state_dict())
     return model
 
@@ -152,6 +154,7 @@ def _train_aqformer(run: Run, old: Model, own: Pretrained | None) -> tuple[Model
     words, known = run.dataset.words, old.config.words
     same_words = not own and set(words) <= set(known)  # a few corrections must not cost the other words
     model = with_backbone(old, own, words, run.recipe, run.progress) if own else old
+    model.join_layers()
     if not own and not same_words:
         model.aqformer.rename(known, words)
         model.config = replace(model.config, words=words)
@@ -173,12 +176,13 @@ def _report(run: Run, losses: dict[str, list[Point]]) -> card.Report:
     after = _measure(folder, held_out, partial(run.progress, "Measuring the new model"))
     config, old = ModelConfig.read(folder), ModelConfig.read(run.base)
     figures = [
-        {key: found._asdict() for key in card.COMPARED if (found := one.headline[key])}
+        {key: found._asdict() for key in card.COMPARED if (found := one.headline.get(key))}
         for one in (before, after)
     ]
+    naming = after.tables["naming"]["aqformer"]
     targets = {example.target for example in held_out}
     if targets & set(old.words) != targets & set(config.words):
-        figures[0].pop("accuracy", None)
+        figures[0] = {key: figure for key, figure in figures[0].items() if key not in naming}
     report = {
         "model": config.identity,
         "from": old.identity,

@@ -9,10 +9,12 @@ from aphascope.engine.models.config import CARD, CONFIG, ModelConfig
 from aphascope.engine.problems import Problem
 
 REPORT, PICTURE = "training.json", "confusion.png"
-UNFINISHED = "unfinished"  # holds the features and checkpoints until the model is there
+UNFINISHED = "aphascope-unfinished"  # holds the features and checkpoints until the model is there
 # The figures that an old and a new model are compared by, and whether more is better.
 COMPARED = {
     "accuracy": ("Words named right", True),
+    "no_response": ("Responses that went unheard", False),
+    "accuracy_alone": ("Named right, with those too", True),
     "per": ("Phoneme error rate", False),
     "fer": ("Feature error rate", False),
     "false_alarms": ("Correct responses marked wrong", False),
@@ -49,11 +51,11 @@ def comparison(report: Report) -> list[tuple[str, str, str, str]]:
     for key, (title, more_is_better) in COMPARED.items():
         old, new = report["before"].get(key), report["after"].get(key)
         if new:
-            verdict = "other words before"
+            verdict = "the old one had other words" if key == "accuracy" else ""
             if old:
                 better = (new["value"] > old["value"]) == more_is_better
                 clear = new["low"] > old["high"] or new["high"] < old["low"]
-                verdict = ("better" if better else "worse") + ("" if clear else ", within chance")
+                verdict = ("better" if better else "worse") + ("" if clear else ", within the margin")
                 verdict = "the same" if new["value"] == old["value"] else verdict
             rows.append((title, _shown(old), _shown(new), verdict))
     return rows
@@ -71,9 +73,7 @@ def write_card(folder: Path, config: ModelConfig, report: Report) -> None:
     """Neither file names a speaker or a recording."""
     source, recipe = config.naming_backbone or config.backbone, report["recipe"]
     tuned = f"its last {config.tuned_layers} layers trained" if config.tuned_layers else "frozen"
-    state = {
-        name: "trained" if name in report["losses"] else "unchanged" for name in ("AQFormer", "recogniser")
-    }
+    state = {part: _state(report["losses"].get(part, [])) for part in ("AQFormer", "recogniser")}
     lines = [
         f"# {config.name}\n\n{config.notice}\n",
         f"- Trained on {report['date']} from `{report['from']}`, "
@@ -89,6 +89,13 @@ def write_card(folder: Path, config: ModelConfig, report: Report) -> None:
     ]
     write_atomically(folder / CARD, ("\n".join(lines) + "\n").encode())
     write_atomically(folder / REPORT, json.dumps(report, indent=1).encode())
+
+
+def _state(curve: list[dict[str, Any]]) -> str:
+    losses = [point["loss"] for point in curve if point["side"] == "validation"]
+    return (
+        "unchanged" if not losses else "trained" if min(losses) < losses[0] else "no better for its training"
+    )
 
 
 def _shown(figure: dict[str, float] | None) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from aphascope.engine.analysis import Analyzer, Request
+from aphascope.engine.analysis import MAX_ITEM_SECONDS, Analyzer, Request
 from aphascope.engine.document.item import Error, Item
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.evaluation.clips import Clip
@@ -94,7 +94,7 @@ def read_examples(
         for row in rows:
             where = f"{table}, line {row.line}"
             with reading.noting():
-                entries.append((where, manifest._entry(row, table.parent.resolve(), where)))
+                entries.append((where, manifest.read_entry(row, table.parent.resolve(), where)))
     unlabelled, listed, lexicon = 0, set(), Lexicon()
     for number, (where, entry) in enumerate(entries):
         if progress:
@@ -106,22 +106,25 @@ def read_examples(
                 raise Problem(f"{entry.file} is listed twice")
             listed.add(entry.file)
             found = _of_recording(entry, reviewed_only, lexicon, reading.notes)
-            unlabelled += not found
-            reading.examples += found
+            unlabelled += found is None
+            reading.examples += found or []
     if unlabelled:
         lack = "no item that a person confirmed" if reviewed_only else "no target"
         reading.notes.append(f"{unlabelled} of {len(entries)} recordings have {lack}, and are left out")
     return reading
 
 
-def _of_recording(entry: Entry, reviewed_only: bool, lexicon: Lexicon, notes: list[str]) -> list[Example]:
+def _of_recording(
+    entry: Entry, reviewed_only: bool, lexicon: Lexicon, notes: list[str]
+) -> list[Example] | None:
+    """None where nobody has labelled it."""
     grid = textgrid_path(entry.file)
     document = read_document(grid) if grid.is_file() and grid.stat().st_size else None
     if not (document and any(trial.reviewed for trial in trials(document))):
         if reviewed_only or not entry.target:
-            return []
+            return None
         audio = open_audio(entry.file)
-        return [_checked(Example(entry, end=audio.duration, digest=audio.digest), audio)]
+        return _usable(Example(entry, end=audio.duration, digest=audio.digest), audio, notes)
     audio = open_audio(entry.file, document.details.channel)
     record = Record.open(audio)
     if record.of_other_audio:
@@ -139,7 +142,7 @@ def _of_recording(entry: Entry, reviewed_only: bool, lexicon: Lexicon, notes: li
                     f"{grid}, {item.start:.2f} s: the phones don't show what the review says, "
                     "so the recogniser won't learn from them"
                 )
-            found.append(_checked(_of_item(entry, item, transcribed, audio), audio))
+            found += _usable(_of_item(entry, item, transcribed, audio), audio, notes)
     return found
 
 
@@ -173,12 +176,16 @@ def _of_item(entry: Entry, item: Item, transcribed: bool, audio: Audio) -> Examp
     )
 
 
-def _checked(example: Example, audio: Audio) -> Example:
-    """What an analysis would refuse, training refuses too."""
+def _usable(example: Example, audio: Audio, notes: list[str]) -> list[Example]:
+    """A corpus may hold a few responses that no analysis would take. A label that can't be right is a problem."""
     entry, seconds = example.entry, example.end - example.start
+    if not _SHORTEST <= seconds <= MAX_ITEM_SECONDS or not np.ptp(audio.read(example.start, example.end)):
+        notes.append(
+            f"{entry.file}, {example.start:.2f} s: left out, since it is silent or "
+            f"not from {_SHORTEST} to {MAX_ITEM_SECONDS} s long"
+        )
+        return []
     Analyzer().checked(audio, Request(entry.target, entry.aq, start=example.start, end=example.end))
-    if seconds < _SHORTEST or not np.ptp(audio.read(example.start, example.end)):
-        raise Problem(f"{entry.file}: the response at {example.start:.2f} s is silent or under {_SHORTEST} s")
     if len(parse_phones(entry.said)) > seconds / HOP:
         raise Problem(f"{entry.file}: the transcript has too many phones for {seconds:.2f} s of sound")
-    return example
+    return [example]

@@ -1,5 +1,6 @@
 """transformers' Trainer on a learner: mixed precision, checkpoints, resuming, early stopping, several processes."""
 
+import io
 import math
 import shutil
 from collections.abc import Callable, Sequence
@@ -9,12 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from accelerate import PartialState
 from transformers import EarlyStoppingCallback, PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
+from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.lab.encoding import Encoded
 from aphascope.engine.lab.learners import Batch, Learner
 from aphascope.engine.lab.recipes import Recipe
 from aphascope.engine.models.device import best_device
+from aphascope.engine.problems import Problem
 
 BATCH_CLIPS, BATCH_FRAMES = 16, 3000  # for each process
 
@@ -25,6 +29,9 @@ class Point(NamedTuple):
     epoch: float
     loss: float
     side: str  # "training" or "validation"
+
+
+Report = Callable[[float, Point | None], object]
 
 
 class _Arguments(TrainingArguments):
@@ -55,6 +62,7 @@ def arguments(folder: Path, recipe: Recipe) -> TrainingArguments:
         restore_callback_states_from_checkpoint=True,
         prediction_loss_only=True,
         logging_steps=1 / (4 * recipe.epochs),
+        logging_nan_inf_filter=False,
         remove_unused_columns=False,
         dataloader_pin_memory=False,
         ddp_find_unused_parameters=False,
@@ -83,7 +91,7 @@ def fit(
     validation: Sequence[Encoded],
     recipe: Recipe,
     folder: Path,
-    report: Callable[[float, Point | None], object],
+    report: Report,
     may_stay: bool = False,
 ) -> list[Point]:
     """Leaves the learner at its best epoch, and goes on from a checkpoint in `folder` if there is one.
@@ -91,6 +99,31 @@ def fit(
     With `may_stay`, the weights that it came with are kept unless an epoch beats them. `report` gets the share done
     after each step, and each new point of the curve, which is returned whole.
     """
+    arguments(folder, recipe)
+    state, finished = PartialState(), folder / "finished.pt"
+    resumed = finished.exists()
+    state.wait_for_everyone()
+    if resumed:
+        weights, points = torch.load(finished, "cpu", weights_only=True)
+        learner.load_state_dict(weights)
+        curve = [Point(*point) for point in points]
+    else:
+        curve = _train(
+            learner, _trainer(learner, train, validation, recipe, folder), recipe, report, may_stay
+        )
+        if state.is_main_process:
+            torch.save((learner.state_dict(), list(map(tuple, curve))), data := io.BytesIO())
+            write_atomically(finished, data.getvalue())
+        state.wait_for_everyone()
+        for checkpoint in folder.glob("checkpoint-*") if state.is_main_process else ():
+            shutil.rmtree(checkpoint, ignore_errors=True)
+    learner.requires_grad_(False).eval()
+    return curve
+
+
+def _trainer(
+    learner: Learner, train: Sequence[Encoded], validation: Sequence[Encoded], recipe: Recipe, folder: Path
+) -> Trainer:
     groups = [{"params": list(part.parameters()), "lr": rate} for part, rate in learner.rates]
     optimiser = torch.optim.AdamW(
         [g for g in groups if g["params"]], betas=(0.9, 0.98), weight_decay=0.05, fused=True
@@ -102,20 +135,25 @@ def fit(
         train_dataset=batches(train, recipe.seed),
         eval_dataset=batches(validation),
         optimizers=(optimiser, None),
-        callbacks=[EarlyStoppingCallback(recipe.patience)],
     )
     trainer.remove_callback(PrinterCallback)
+    return trainer
+
+
+def _train(learner: Learner, trainer: Trainer, recipe: Recipe, report: Report, may_stay: bool) -> list[Point]:
+    folder = Path(trainer.args.output_dir or "")
     first = Point(0.0, trainer.evaluate()["eval_loss"], "validation")
     original = {name: value.clone() for name, value in learner.state_dict().items()} if may_stay else None
     report(0.0, first)
     trainer.add_callback(_Reporter(report))
-    trainer.pop_callback(EarlyStoppingCallback)  # it has counted that evaluation
     trainer.add_callback(EarlyStoppingCallback(recipe.patience))
     trainer.train(resume_from_checkpoint=_last_checkpoint(folder, trainer))
     best = trainer.state.best_metric
-    if original and not (best is not None and best < first.loss):
+    if best is None or not math.isfinite(best):
+        raise Problem(f"{folder}: training diverged, and no model was written; try another --seed")
+    if original and best >= first.loss:
         learner.load_state_dict(original)
-    trainer.accelerator.unwrap_model(learner, keep_fp32_wrapper=False).requires_grad_(False).eval()
+    trainer.accelerator.unwrap_model(learner, keep_fp32_wrapper=False)
     return [first, *filter(None, map(_point, trainer.state.log_history))]
 
 
@@ -129,7 +167,7 @@ class _Trainer(Trainer):
 
 
 class _Reporter(TrainerCallback):
-    def __init__(self, report: Callable[[float, Point | None], object]) -> None:
+    def __init__(self, report: Report) -> None:
         self._report = report
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:

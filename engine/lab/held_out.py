@@ -14,14 +14,18 @@ from aphascope.engine.lab.examples import Example, read_examples
 from aphascope.engine.problems import Problem
 
 
-def labelled_clips(path: Path, split: str | None, condition: str, speaker_folders: bool) -> list[Clip]:
+def labelled_clips(
+    path: Path, split: str | None, condition: str, speaker_folders: bool, note: Callable[[str], object]
+) -> list[Clip]:
     """By default the test split, if there is one."""
     corpus = find_tables(path)
     reading = read_examples(path, speaker_folders=speaker_folders) if corpus or path.is_dir() else None
     if not (reading and (corpus or reading.examples)):
-        return read_clips(path, split, condition, None)
+        return read_clips(path, split, condition)
     if reading.problems:
         raise Problem(reading.problems[0])
+    for text in reading.notes:
+        note(text)
     split = (
         split or ("test" if any(one.entry.split == "test" for one in reading.examples) else "all")
     ).casefold()

@@ -44,6 +44,15 @@ class AQFormer(nn.Module):
         gamma, beta = self.film(scaled_aq(aq)).chunk(2, dim=1)
         return self.classifier(pooled * (1 + gamma) + beta)
 
+    def widen(self, mean: Tensor, scale: Tensor) -> None:
+        """Read more channels, ahead of the present ones and with no weight as yet."""
+        own, projection = self.standardise, self.projection
+        own.mean, own.scale = torch.cat([mean, own.mean]), torch.cat([scale, own.scale])
+        projection.weight = nn.Parameter(
+            functional.pad(projection.weight, (len(mean), 0)), requires_grad=False
+        )
+        projection.in_features += len(mean)
+
     @torch.no_grad()
     def rename(self, old: Sequence[str], new: Sequence[str]) -> None:
         """Take another word list. The words on both keep what was learned of them."""

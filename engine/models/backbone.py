@@ -32,6 +32,7 @@ class Backbone(nn.Module):
             raise Problem(f"{config.name_or_path}: the backbone must be a WavLM, HuBERT or wav2vec 2.0 model")
         self.layers = tuple(layers)
         self.width: int = config.hidden_size
+        self.joined = False  # whether `encode` gives the layers side by side, as if they were one
         self.convolutions = model.feature_extractor.conv_layers
         self.projection = model.feature_projection
         self.encoder = model.encoder
@@ -72,14 +73,19 @@ class Backbone(nn.Module):
     def encode(self, convolved: Tensor, valid: Tensor | None = None) -> list[Tensor]:
         """The chosen layers' outputs, each [clips, frames, width]. `valid` marks the frames that aren't padding."""
         outputs = self._climb(self._embed(convolved, valid), valid, range(self.layers[-1]))
-        return [self._normed(outputs[number]) for number in self.layers]
+        chosen = [self._normed(outputs[number]) for number in self.layers]
+        return [torch.cat(chosen, dim=2)] if self.joined else chosen
 
     def below(self, convolved: Tensor, top: int) -> Tensor:
         """What goes into the `top` last layers. Training them never changes it, so it is computed once."""
+        if not top:
+            return self.encode(convolved)[-1]
         return self._climb(self._embed(convolved, None), None, range(self.layers[-1] - top))[-1]
 
     def above(self, hidden: Tensor, valid: Tensor | None, top: int) -> Tensor:
         """From `below` to the last layer's output."""
+        if not top:
+            return hidden
         return self._normed(self._climb(hidden, valid, range(self.layers[-1] - top, self.layers[-1]))[-1])
 
     def top(self, count: int) -> nn.ModuleList:

@@ -59,10 +59,12 @@ class ModelConfig:
     aqformer_width: int
     calibration: Calibration = Calibration()
     weights: str = ""  # a hash of the heads
-    # AQFormer's own backbone, if it doesn't share the recogniser's, and how many of its last layers were trained.
-    # Those are kept with the heads, whose hash stands for both fields in `identity`.
-    naming_backbone: Pretrained | None = field(default=None, repr=False)
-    tuned_layers: int = field(default=0, repr=False)
+    # What AQFormer reads, if not just the backbone's last layer. In `identity`, the heads' hash stands for these.
+    joined_layers: bool = field(default=False, repr=False)  # all of `backbone.layers`
+    naming_backbone: Pretrained | None = field(default=None, repr=False)  # or a backbone of its own,
+    tuned_layers: int = field(
+        default=0, repr=False
+    )  # whose last layers were trained, and are kept with the heads
 
     @classmethod
     def read(cls, folder: Path) -> "ModelConfig":

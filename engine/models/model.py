@@ -45,7 +45,9 @@ class Model(nn.Module):
         heard = backbone.width * len(backbone.layers)
         sizes = heard + (listener.width if listener else 0), config.recogniser_width, config.recogniser_blocks
         self.recogniser = Beside(*sizes, heard, naming.width) if naming else Recogniser(*sizes)
-        self.aqformer = AQFormer(self.naming_backbone.width, len(config.words), config.aqformer_width)
+        backbone.joined = config.joined_layers
+        read = heard if config.joined_layers else self.naming_backbone.width
+        self.aqformer = AQFormer(read, len(config.words), config.aqformer_width)
         self.to(device.torch).requires_grad_(False).eval()
 
     @property
@@ -98,6 +100,18 @@ class Model(nn.Module):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / WEIGHTS).write_bytes(data)
         self.config.write(folder)
+
+    def restore_tuned(self, folder: Path) -> None:
+        """Before saving a loaded model anew: its tuned layers as they were saved, not as the device rounded them."""
+        tuned = nn.ModuleDict({"tuned": self.naming_backbone.top(self.config.tuned_layers).float()})
+        tuned.load_state_dict(load((folder / WEIGHTS).read_bytes()), strict=False)
+
+    def join_layers(self) -> None:
+        """Let AQFormer read all the layers that the recogniser does. Until it is trained, its answers stay."""
+        if not (self.config.joined_layers or self.config.naming_backbone):
+            lower, scales = self.backbone.width * (len(self.backbone.layers) - 1), self.recogniser.standardise
+            self.aqformer.widen(scales.mean[:lower], scales.scale[:lower])
+            self.config, self.backbone.joined = replace(self.config, joined_layers=True), True
 
     def side_features(self, waves: Tensor) -> list[Tensor]:
         """What the recogniser reads after the backbone's layers."""
