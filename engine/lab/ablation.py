@@ -60,7 +60,7 @@ def ablate(run: Run) -> dict[str, Figures]:
     model = with_backbone(old, own, words, run.recipe, run.progress)
     backbone, top = model.naming_backbone, model.config.tuned_layers
     sides = {"train": dataset.train, "validation": dataset.validation, "test": dataset.test}
-    encoding = Encoding(old, below(backbone, top), run.recipe, run.work / "words", True, run.progress)
+    encoding = Encoding(old, below(model, top), run.recipe, run.work / "words", True, run.progress)
     clips = [encoding.run(side, examples) for side, examples in sides.items()]
     original = {name: value.clone() for name, value in backbone.top(top).state_dict().items()}
     table = {}

@@ -159,7 +159,7 @@ def _train_aqformer(run: Run, old: Model, own: Pretrained | None) -> tuple[Model
         model.aqformer.rename(known, words)
         model.config = replace(model.config, words=words)
     recipe = replace(run.recipe, tuned_layers=model.config.tuned_layers if own else 0)
-    encoder = below(model.naming_backbone, recipe.tuned_layers)
+    encoder = below(model, recipe.tuned_layers)
     encoding = Encoding(old, encoder, recipe, run.work / "words", True, run.progress)
     clips = [encoding.run("train", run.dataset.train), encoding.run("validation", run.dataset.validation)]
     learner = NamingLearner(model.aqformer, model.naming_backbone, model.config.words, recipe)

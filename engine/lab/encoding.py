@@ -11,13 +11,14 @@ import soxr
 import torch
 from accelerate import PartialState
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from aphascope.engine.acoustics.stretch import stretch
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.lab.examples import Example
 from aphascope.engine.lab.recipes import Recipe
-from aphascope.engine.models.backbone import Backbone, standardised
+from aphascope.engine.models.backbone import standardised
 from aphascope.engine.models.evidence import INDEX
 from aphascope.engine.models.frames import FINE_HOP, HOP, RATE, STRIDE
 from aphascope.engine.models.listening import listen
@@ -115,16 +116,30 @@ def as_analysed(model: Model, example: Example, timed: bool) -> Utterance:
     return Utterance(samples.reshape(-1, STRIDE)[kept].ravel(), tuple(moved))
 
 
-def below(backbone: Backbone, top: int) -> Encoder:
-    """What the `top` last layers of a backbone are given."""
-    device = next(backbone.parameters()).device
+def below(model: Model, top: int) -> Encoder:
+    """What the `top` last layers of AQFormer's backbone are given. Only the convolutions take clips one by one."""
+    backbone, device = model.naming_backbone, model.device
 
     @torch.no_grad()
     def encode(clips: Sequence[np.ndarray]) -> list[Tensor]:
-        waves = (standardised(torch.from_numpy(clip)[None].to(device)) for clip in clips)
-        return [backbone.below(backbone.convolve(wave), top)[0] for wave in waves]
+        waiting, done = sorted(range(len(clips)), key=lambda index: -len(clips[index])), {}
+        while waiting:
+            size = max(device.batch_frames * STRIDE // len(clips[waiting[0]]), 1)
+            batch, waiting = waiting[:size], waiting[size:]
+            waves = (standardised(torch.from_numpy(clips[index])[None].to(device.torch)) for index in batch)
+            convolved, valid = padded([backbone.convolve(wave)[0] for wave in waves], device.torch)
+            rows = zip(batch, backbone.below(convolved, valid, top), valid, strict=True)
+            done |= {index: row[own] for index, row, own in rows}
+        return [done[index] for index in range(len(clips))]
 
     return encode
+
+
+def padded(clips: Sequence[Tensor], device: torch.device) -> tuple[Tensor, Tensor]:
+    """[clips, frames, channels], and which frames aren't padding."""
+    features = pad_sequence(list(clips), batch_first=True).to(device)
+    lengths = torch.tensor([len(clip) for clip in clips], device=device)
+    return features, torch.arange(features.shape[1], device=device) < lengths[:, None]
 
 
 def _whole_frames(samples: np.ndarray) -> np.ndarray:

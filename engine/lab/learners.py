@@ -6,9 +6,8 @@ from typing import TypedDict
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from aphascope.engine.lab.encoding import Encoded
+from aphascope.engine.lab.encoding import Encoded, padded
 from aphascope.engine.lab.recipes import Recipe
 from aphascope.engine.models.aqformer import AQFormer
 from aphascope.engine.models.backbone import Backbone
@@ -37,11 +36,8 @@ class Learner(nn.Module):
         raise NotImplementedError
 
     def padded(self, clips: Sequence[Encoded]) -> tuple[Tensor, Tensor]:
-        """The features, and which frames aren't padding."""
-        device = next(self.parameters()).device
-        features = pad_sequence([clip["features"] for clip in clips], batch_first=True).to(device).float()
-        lengths = torch.tensor([len(clip["features"]) for clip in clips], device=device)
-        return features, torch.arange(features.shape[1], device=device) < lengths[:, None]
+        features, valid = padded([clip["features"] for clip in clips], next(self.parameters()).device)
+        return features.float(), valid
 
     def dropped(self, features: Tensor) -> Tensor:
         """In training, each clip loses a random share of its channels throughout."""

@@ -76,11 +76,11 @@ class Backbone(nn.Module):
         chosen = [self._normed(outputs[number]) for number in self.layers]
         return [torch.cat(chosen, dim=2)] if self.joined else chosen
 
-    def below(self, convolved: Tensor, top: int) -> Tensor:
+    def below(self, convolved: Tensor, valid: Tensor | None, top: int) -> Tensor:
         """What goes into the `top` last layers. Training them never changes it, so it is computed once."""
         if not top:
-            return self.encode(convolved)[-1]
-        return self._climb(self._embed(convolved, None), None, range(self.layers[-1] - top))[-1]
+            return self.encode(convolved, valid)[-1]
+        return self._climb(self._embed(convolved, valid), valid, range(self.layers[-1] - top))[-1]
 
     def above(self, hidden: Tensor, valid: Tensor | None, top: int) -> Tensor:
         """From `below` to the last layer's output."""

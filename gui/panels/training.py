@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QPlainTextEdit,
     QProgressBar,
+    QSizePolicy,
     QWidget,
 )
 
@@ -39,7 +40,8 @@ class LossCurve(pg.PlotWidget):
         self.setAccessibleName(f"Loss curve: {title}")
         self.setMouseEnabled(False, False)
         self.hideButtons()
-        self.setMinimumHeight(190)
+        self.setFixedHeight(200)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = self.addLegend(offset=(-4, 2))
         names = {"training": "training speakers", "validation": "other speakers"}
         self.lines = {side: self.plot([], [], name=name) for side, name in names.items()}
@@ -78,6 +80,7 @@ class TrainingView(QDialog):
         self.folder: Path | None = None  # in place of the open list
         self.setWindowTitle("Train from my corrections")
         self.source, self.activity = widgets.label(wrap=True), widgets.label(role="heading", wrap=True)
+        self._about = widgets.label(_ABOUT, "muted", wrap=True)
         self.other = widgets.button("Choose a folder…", self._ask_folder)
         self.speaker_folders = QCheckBox(
             "Each folder holds one speaker (for recordings with no speaker code)"
@@ -87,7 +90,7 @@ class TrainingView(QDialog):
         self.curves = {part: LossCurve(title) for part, title in _PARTS.items()}
         self.remarks = QPlainTextEdit(readOnly=True)
         self.remarks.setAccessibleName("Notes and problems")
-        self.remarks.setFixedHeight(96)
+        self.remarks.setFixedHeight(76)
         self.results = QFrame()
         self.results.setProperty("role", "card")
         self._grid = QGridLayout(self.results)
@@ -100,16 +103,15 @@ class TrainingView(QDialog):
         curves = widgets.row(*self.curves.values())
         buttons = widgets.row(None, self.cancel, self.leave, self.start, self.use)
         top = (
-            widgets.label(_ABOUT, "muted", wrap=True),
+            self._about,
             source,
             self.speaker_folders,
             self.activity,
             self.progress,
         )
-        self.setLayout(
-            widgets.column(*top, curves, self.remarks, self.results, buttons, margin=16, spacing=8)
-        )
-        self.setMinimumWidth(780)
+        self._column = widgets.column(*top, curves, self.remarks, self.results, buttons, margin=16, spacing=8)
+        self.setLayout(self._column)
+        self.setFixedWidth(860)
         self._training.told.connect(self._follow)
         self._training.ended.connect(self._show_end)
         analyst.library.modelReset.connect(self._update)
@@ -161,6 +163,7 @@ class TrainingView(QDialog):
         elif "note" in event:
             self.remarks.appendPlainText(f"Note: {event['note']}.")
             self.remarks.show()
+        self._fit()
 
     def _show_end(self) -> None:
         report = self._training.report
@@ -191,7 +194,7 @@ class TrainingView(QDialog):
         offered = ready and self._training.out != self._models.folder
         shown = {self.progress: running, self.cancel: running, self.results: ready, self.use: offered}
         shown |= {self.activity: bool(self.activity.text()), self.remarks: bool(self.remarks.toPlainText())}
-        for part, visible in (shown | {self.start: not running}).items():
+        for part, visible in (shown | {self.start: not running, self._about: not ready}).items():
             part.setVisible(visible)
         self.start.setEnabled(bool(self.folder or rows))
         self.start.setText("Train again" if ready else "Start training")
@@ -199,4 +202,9 @@ class TrainingView(QDialog):
         self.start.style().polish(self.start)
         self.leave.setText("Hide" if running else "Keep the old model" if offered else "Close")
         (self.leave if running or ready else self.start).setDefault(True)
-        self.adjustSize()
+        self._fit()
+
+    def _fit(self) -> None:
+        """Parts come and go, and `adjustSize` would stop at two thirds of a small screen."""
+        self._column.activate()
+        self.setFixedHeight(self._column.totalHeightForWidth(self.width()))

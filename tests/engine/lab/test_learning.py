@@ -9,10 +9,11 @@ from tiny import KINDS, WORDS, tiny_model, warble
 from aphascope.engine.explain.passes import Passes
 from aphascope.engine.explain.subject import Subject
 from aphascope.engine.lab.build import own_backbone, with_backbone
-from aphascope.engine.lab.encoding import Encoded, paper_augment
+from aphascope.engine.lab.encoding import Encoded, below, paper_augment
 from aphascope.engine.lab.fitting import BATCH_FRAMES, batches, fit
 from aphascope.engine.lab.learners import HearingLearner, NamingLearner
 from aphascope.engine.lab.recipes import PRESETS
+from aphascope.engine.models.backbone import standardised
 from aphascope.engine.models.device import EXACT_CPU
 from aphascope.engine.models.listening import listen
 from aphascope.engine.models.model import Model
@@ -28,12 +29,12 @@ def clip(frames, channels, target="bench"):
 
 @pytest.mark.parametrize(("family", "large"), KINDS)
 def test_the_cached_layers_and_the_tuned_ones_make_the_whole_backbone(tmp_path, family, large):
-    backbone = tiny_model(tmp_path, family, large).backbone
-    convolved = backbone.convolve(torch.tensor(np.stack([warble(), warble(seed=1)])))
+    model, clips = tiny_model(tmp_path, family, large), [warble(0.4), warble(0.8, seed=1)]
+    backbone = model.backbone
     for top in (0, 2):
-        assert torch.equal(
-            backbone.above(backbone.below(convolved, top), None, top), backbone.encode(convolved)[-1]
-        )
+        for samples, cached in zip(clips, below(model, top)(clips), strict=True):
+            whole = backbone.encode(backbone.convolve(standardised(torch.tensor(samples)[None])))[-1]
+            assert torch.allclose(backbone.above(cached[None], None, top), whole, atol=1e-4)
 
 
 def test_a_clips_loss_is_the_same_alone_and_padded(tmp_path):
