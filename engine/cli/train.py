@@ -129,14 +129,19 @@ def chosen_recipe(args: argparse.Namespace, preset: str) -> Recipe:
     return replace(PRESETS[preset], **{name: value for name, value in given.items() if value is not None})
 
 
-def chosen_dataset(args: argparse.Namespace, console: Console, base: Path, reviewed: bool = False) -> Dataset:
+def chosen_dataset(
+    args: argparse.Namespace, console: Console, base: Path, reviewed: bool = False, only: str | None = None
+) -> Dataset:
     """Every problem is listed before the command gives up."""
     ModelConfig.read(base)
     reading = read_examples(args.data, reviewed, args.speaker_folders, console.progress)
     words = tuple(word for word in args.words.split(",") if word.strip())
     try:
         dataset = divide(
-            args.data, reading, Division(words, args.resplit, args.test_share, args.seed), card.heard_by(base)
+            args.data,
+            reading,
+            Division(words, args.resplit, args.test_share, args.seed, only),
+            card.heard_by(base),
         )
     except DataProblems as found:
         for problem in found.problems:
@@ -168,11 +173,7 @@ def run(args: argparse.Namespace) -> None:
     recipe = chosen_recipe(args, args.preset)
     card.check_free(args.out)
     with Console(args.json, args.events) as console:
-        dataset = chosen_dataset(args, console, args.base, args.reviewed)
-        if args.only and not (dataset.words if args.only == "aqformer" else dataset.transcribed):
-            raise Problem(f"{args.data}: the data hold nothing for --only {args.only} to learn from")
-        dataset = replace(dataset, words=() if args.only == "recogniser" else dataset.words)
-        recipe = replace(recipe, recogniser=args.only != "aqformer")
+        dataset = chosen_dataset(args, console, args.base, args.reviewed, args.only)
         seconds = tell_time(dataset, recipe, console) if recipe.backbone else None
         if args.check:
             found = {

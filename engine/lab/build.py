@@ -77,7 +77,7 @@ def build(
         for stale in set((out / UNFINISHED).glob("*")) - {run.work}:
             shutil.rmtree(stale)
     losses = {}
-    if dataset.transcribed and recipe.recogniser:
+    if dataset.transcribed:
         losses["recogniser"] = _train_recogniser(run, model)
     if dataset.words:
         model, losses["AQFormer"] = _train_aqformer(run, model, own)

@@ -37,12 +37,8 @@ class Dataset:
     validation: list[Example]  # decides when to stop
     test: list[Example]  # may be empty, with only two speakers
     words: tuple[str, ...]  # empty where too few words recur for AQFormer to learn
+    transcribed: bool  # whether the recogniser is to learn
     notes: list[str]
-
-    @property
-    def transcribed(self) -> bool:
-        """Whether the recogniser has anything to learn from, and to be checked on."""
-        return all(any(example.said for example in side) for side in (self.train, self.validation))
 
     def sizes(self) -> dict[str, dict[str, int]]:
         sides = zip(SIDES, (self.train, self.validation, self.test), strict=True)
@@ -64,6 +60,7 @@ class Division:
     resplit: bool = False
     test_share: float = TEST_SHARE
     seed: int = 0
+    only: str | None = None  # "aqformer" or "recogniser", to leave the other as it is
 
 
 def divide(source: Path, reading: Reading, division: Division, heard: Collection[str] = ()) -> Dataset:
@@ -97,11 +94,15 @@ def divide(source: Path, reading: Reading, division: Division, heard: Collection
     )
     if len(speakers) > 1 and not (train and validation):
         problems.append("the split leaves fewer than two speakers to train and validate on; use --resplit")
-    words = _words(reading.examples, train, division.words, problems if train else [], notes)
-    dataset = Dataset(train, validation, test, words, notes)
-    if not (problems or words or dataset.transcribed):
+    naming, hearing = division.only != "recogniser", division.only != "aqformer"
+    words = (
+        _words(reading.examples, train, division.words, problems if train else [], notes) if naming else ()
+    )
+    transcribed = hearing and all(any(example.said for example in side) for side in (train, validation))
+    if not (problems or words or transcribed):
         problems.append(
-            "there is nothing to learn: it takes two words that two speakers said, or transcripts"
+            "there is nothing to learn: AQFormer needs two words that two speakers said, "
+            "and the recogniser needs transcripts of two speakers"
         )
     if problems:
         raise DataProblems(source, problems)
@@ -109,13 +110,13 @@ def divide(source: Path, reading: Reading, division: Division, heard: Collection
         notes.append(
             "no speaker is left for a test, so the figures are of the validation speakers, and flatter"
         )
-    if not words:
+    if naming and not words:
         notes.append("fewer than two words recur among the speakers, so AQFormer stays as it is")
-    if not dataset.transcribed:
+    if hearing and not transcribed:
         notes.append(
             "the training and validation speakers need transcripts, or the recogniser stays as it is"
         )
-    return dataset
+    return Dataset(train, validation, test, words, transcribed, notes)
 
 
 def _shared_recordings(examples: Sequence[Example]) -> list[str]:

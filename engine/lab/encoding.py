@@ -112,7 +112,7 @@ def as_analysed(model: Model, example: Example, timed: bool) -> Utterance:
     for start, end, _ in phones:  # speech that the model missed is what it must learn most
         kept[max(int(start / HOP), 0) : int(end / HOP) + 1] = True
     before, after = np.arange(len(kept) + 1) * HOP, np.r_[0, kept.cumsum()] * HOP
-    moved = [Interval(*np.interp(phone[:2], before, after).tolist(), phone.label) for phone in phones]
+    moved = [Interval._make([*np.interp(phone[:2], before, after).tolist(), phone.label]) for phone in phones]
     return Utterance(samples.reshape(-1, STRIDE)[kept].ravel(), tuple(moved))
 
 
@@ -122,7 +122,8 @@ def below(model: Model, top: int) -> Encoder:
 
     @torch.no_grad()
     def encode(clips: Sequence[np.ndarray]) -> list[Tensor]:
-        waiting, done = sorted(range(len(clips)), key=lambda index: -len(clips[index])), {}
+        waiting = sorted(range(len(clips)), key=lambda index: -len(clips[index]))
+        done: dict[int, Tensor] = {}
         while waiting:
             size = max(device.batch_frames * STRIDE // len(clips[waiting[0]]), 1)
             batch, waiting = waiting[:size], waiting[size:]

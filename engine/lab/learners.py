@@ -91,6 +91,8 @@ class NamingLearner(Learner):
 class HearingLearner(Learner):
     """The recogniser. CTC teaches which phones were said, and the frames' labels when."""
 
+    head: Recogniser
+
     def __init__(self, head: Recogniser, recipe: Recipe) -> None:
         super().__init__()
         self.head, self.rates = head, [(head, recipe.recogniser_rate)]

@@ -15,7 +15,6 @@ class Recipe:
     recogniser_rate: float = 3e-4
     patience: int = 3  # epochs without a lower validation loss
     seed: int = 0
-    recogniser: bool = True  # whether it is trained, given transcripts
 
     def copies_for(self, responses: int) -> int:
         return min(max(2400 // responses, 2), 6) if self.copies is None else self.copies

@@ -1,6 +1,7 @@
 """AQFormer above its backbone: two transformer layers, FiLM from the AQ, the mean over time, and an MLP."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -56,7 +57,7 @@ class AQFormer(nn.Module):
     @torch.no_grad()
     def rename(self, old: Sequence[str], new: Sequence[str]) -> None:
         """Take another word list. The words on both keep what was learned of them."""
-        before = self.classifier[-1]
+        before = cast(nn.Linear, self.classifier[-1])
         after = nn.Linear(before.in_features, len(new) + 1).to(before.weight)
         for word in set(old) & set(new):
             after.weight[new.index(word)] = before.weight[old.index(word)]

@@ -171,5 +171,13 @@ def test_a_response_that_no_analysis_would_take_is_left_out_with_a_note(tmp_path
     assert (len(reading.examples), len(reading.notes), reading.problems) == (10, 2, [])
 
 
+def test_only_one_part_may_be_trained(tmp_path):
+    manifest = write_rows(tmp_path / "said.tsv", lab_rows(tmp_path, said=True))
+    hearing, naming = (divided(manifest, Division(only=part)) for part in ("recogniser", "aqformer"))
+    assert (hearing.words, hearing.transcribed, len(naming.words), naming.transcribed) == ((), True, 3, False)
+    bare = write_rows(tmp_path / "bare.tsv", lab_rows(tmp_path))
+    assert "nothing to learn" in problems_of(bare, Division(only="recogniser"))[0]
+
+
 def test_a_manifest_may_be_called_utterances(tmp_path):
     assert len(read_examples(write_rows(tmp_path / "utterances.tsv", lab_rows(tmp_path))).examples) == 12
