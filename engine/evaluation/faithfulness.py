@@ -42,14 +42,14 @@ class Faithfulness:
         wave = subject.listening.wave
         maps = {name: self.map(method, subject) for name, method in self._methods.items()}
         for name, values in maps.items():
-            self.add_curves(name, subject, values, partial(_silenced, wave))
+            self.add_curves(name, subject, values, partial(silenced, wave))
             if name in METHODS:
                 self._add_adcc(name, subject, values)
         self.add_curves(
             "random",
             subject,
             np.random.default_rng(len(wave)).random(len(wave) // STRIDE),
-            partial(_silenced, wave),
+            partial(silenced, wave),
         )
         if "acam" in maps:
             cells = bands.band_relevance(wave, bands.score_of(self._model, subject), self._passes.check)
@@ -92,7 +92,7 @@ class Faithfulness:
         """The harmonic mean of coherency, 1 - complexity and 1 - average drop; the paper misprints it."""
         wave = subject.listening.wave
         kept = standardised(
-            _silenced(wave, torch.tensor(values[None], dtype=torch.float32, device=wave.device))
+            silenced(wave, torch.tensor(values[None], dtype=torch.float32, device=wave.device))
         )
         before, after = self._probabilities(subject, torch.cat([wave[None], kept]))
         listening = replace(subject.listening, wave=kept[0], convolved=self._passes.convolve(kept)[0])
@@ -130,7 +130,7 @@ class Faithfulness:
             head.load_state_dict(trained)
 
 
-def _silenced(wave: Tensor, masks: Tensor) -> Tensor:
+def silenced(wave: Tensor, masks: Tensor) -> Tensor:
     """The wave under each mask of frames, with edges of 5 ms so that a cut makes no click."""
     gains = functional.pad(masks.repeat_interleave(STRIDE, dim=1)[:, None], (40, 39), mode="replicate")
     return wave * functional.avg_pool1d(gains, 80, 1)[:, 0]

@@ -22,7 +22,7 @@ def draw_maps(
 
 def with_bands(passes: Passes, subject: Subject, maps: Maps) -> Maps:
     cells = bands.band_relevance(subject.listening.wave, bands.score_of(passes.model, subject), passes.check)
-    return replace(maps, bands=_spread(scaled(cells), subject), band_edges=bands.EDGES)
+    return replace(maps, bands=scaled(_spread(cells, subject)), band_edges=bands.EDGES)
 
 
 def _maps(subject: Subject, word: str, kernels: Kernels) -> Maps:
@@ -30,11 +30,13 @@ def _maps(subject: Subject, word: str, kernels: Kernels) -> Maps:
     was kept beside it stands in, so that a long pause is marked throughout."""
     kept, evidence = subject.listening.kept, subject.listening.evidence
     nearest = np.minimum(np.searchsorted(kept, np.arange(len(evidence.frames) // 2)), len(kept) - 1)
-    prediction = _spread(scaled(relevance(kernels.prediction)), subject)
+    prediction = scaled(_spread(relevance(kernels.prediction), subject))
     return Maps(evidence.start, word, subject.source, prediction, kernels.impairment[nearest])
 
 
 def _spread(values: np.ndarray, subject: Subject) -> np.ndarray:
     whole = np.zeros((len(subject.listening.evidence.frames) // 2, *values.shape[1:]), np.float32)
-    whole[subject.listening.kept] = values
+    kept = subject.listening.kept
+    inside = (kept >= 0) & (kept < len(whole))
+    whole[kept[inside]] = values[inside]
     return whole

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from scipy.ndimage import maximum_filter1d
 from torch import Tensor
+from torch.nn import functional
 
 from aphascope.engine.models.aqformer import pool
 from aphascope.engine.models.backbone import standardised
@@ -17,6 +18,8 @@ from aphascope.engine.models.prediction import AQ_GRID, Prediction
 _KEPT_SILENCE = 30  # frames on each side of speech
 _WORTH_CUTTING = 40  # frames of silence beyond that
 _SEARCH = 300  # frames at a time, when looking for the speech
+_MARGIN = 8  # frames of silence added where speech touches an end of the clip
+_SHORT = 40  # frames; a shorter clip may be all speech even where none was found
 _SILENT = np.r_[0.0, np.full(len(SYMBOLS) - 1, -30.0)].astype(np.float32)
 
 
@@ -27,7 +30,7 @@ class Listening:
     wave: Tensor  # standardised
     convolved: Tensor
     side: list[Tensor]
-    kept: np.ndarray  # for each of their frames, its index in the whole clip
+    kept: np.ndarray  # for each of their frames, its index in the whole clip; added margins lie outside it
     evidence: Evidence
     prediction: Prediction
 
@@ -41,24 +44,32 @@ def listen(model: Model, samples: np.ndarray, start: float = 0.0) -> Listening:
     )
     pieces = [_pass(model, piece) for piece in frames.tensor_split(-(-len(frames) // _SEARCH))]
     silence = torch.cat([piece.frames[:, 0] for piece in pieces]).view(-1, 2).amin(dim=1).exp().cpu().numpy()
-    near_speech = maximum_filter1d(silence < 0.7, 2 * _KEPT_SILENCE + 1)
-    worth_it = near_speech.any() and (~near_speech).sum() >= _WORTH_CUTTING
-    kept = (
-        np.flatnonzero(near_speech)
-        if worth_it
-        else np.arange(len(frames) if near_speech.any() else len(pieces[0].last))
-    )
-    heard = pieces[0] if not worth_it and len(kept) == len(pieces[0].last) else _pass(model, frames[kept])
-    sequence, fine = np.tile(_SILENT, (len(frames), 1)), np.tile(_SILENT, (len(frames), 2, 1))
-    sequence[kept], fine[kept] = (
-        heard.sequence.cpu().numpy(),
-        heard.frames.view(len(kept), 2, -1).cpu().numpy(),
-    )
+    kept = _worth_hearing(silence < 0.7)
+    padded = functional.pad(frames, (0, 0, _MARGIN, _MARGIN))
+    unchanged = np.array_equal(kept, np.arange(len(pieces[0].last)))
+    heard = pieces[0] if unchanged else _pass(model, padded[kept + _MARGIN])
+    sequence, fine = np.tile(_SILENT, (len(padded), 1)), np.tile(_SILENT, (len(padded), 2, 1))
+    sequence[kept + _MARGIN] = heard.sequence.cpu().numpy()
+    fine[kept + _MARGIN] = heard.frames.view(len(kept), 2, -1).cpu().numpy()
     pooled = pool(model.aqformer.refine(heard.last[None]))
     logits = model.aqformer.classify(pooled, torch.tensor(AQ_GRID, dtype=torch.float32, device=pooled.device))
-    evidence = Evidence(sequence, fine.reshape(-1, len(SYMBOLS)), start)
+    evidence = Evidence(sequence, fine[_MARGIN:-_MARGIN].reshape(-1, len(SYMBOLS)), start)
     prediction = Prediction(model.config.words, logits.cpu().numpy())
     return Listening(heard.wave, heard.convolved, heard.side, kept, evidence, prediction)
+
+
+def _worth_hearing(speech: np.ndarray) -> np.ndarray:
+    """The frames near speech. A word that was cut out tightly is heard badly, and gains frames beyond the clip."""
+    near = maximum_filter1d(speech, 2 * _KEPT_SILENCE + 1)
+    if not near.any():
+        return (
+            np.arange(-_MARGIN, len(near) + _MARGIN)
+            if len(near) < _SHORT
+            else np.arange(min(len(near), _SEARCH))
+        )
+    kept = np.flatnonzero(near) if (~near).sum() >= _WORTH_CUTTING else np.arange(len(near))
+    before, after = (np.arange(_MARGIN * edge.any()) for edge in (speech[:3], speech[-3:]))
+    return np.r_[before - _MARGIN, kept, after + len(near)]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training.material import Response
 from aphascope.engine.training.near_misses import near_miss
 
-FALSE_ALARM_COST = 2.0  # against a missed error: a correct word marked wrong costs a clinician's trust
 _SURE = 12.0  # nats; beyond this the validation labels are less reliable than the model
 
 
@@ -27,7 +26,7 @@ def measure(model: Model, responses: Sequence[Response]) -> np.ndarray:
         if " " in response.target or not lexicon.accepts(response.target, said):
             continue
         if other := near_miss(response.target, lexicon, rng):
-            evidence = listen(model, response.utterance.samples).evidence
+            evidence = listen(model, response.utterance.samples.astype(np.float32)).evidence
             for wrong, target in enumerate((response.target, other)):
                 for verdict in weigh_words(evidence, target, response.utterance.duration, lexicon, 0.0)[1]:
                     rows.append((wrong, max(verdict.ratios.values(), default=0.0), verdict.odds))
@@ -35,11 +34,14 @@ def measure(model: Model, responses: Sequence[Response]) -> np.ndarray:
 
 
 def calibrate(rows: np.ndarray) -> Calibration:
-    """Probabilities hold where half the words are wrong, about as in the paper's aphasic sample."""
+    """The threshold makes the fewest false alarms and misses in all.
+
+    Probabilities hold where half the words are wrong, about as in the paper's aphasic sample.
+    """
     wrong, ratios, odds = rows[:, 0] > 0, rows[:, 1], rows[:, 2]
     candidates = np.arange(0.5, 8.01, 0.25)
     marked = 1 / (1 + np.exp((candidates[:, None] - ratios) / 0.5))  # a soft edge steadies the minimum
-    costs = FALSE_ALARM_COST * marked[:, ~wrong].mean(axis=1) + 1 - marked[:, wrong].mean(axis=1)
+    costs = marked[:, ~wrong].mean(axis=1) + 1 - marked[:, wrong].mean(axis=1)
     error = _logistic(ratios[ratios > 0], wrong[ratios > 0])
     return Calibration(float(candidates[costs.argmin()]), *error, *_logistic(odds, ~wrong))
 

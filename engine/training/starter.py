@@ -25,7 +25,7 @@ from aphascope.engine.naming.targets import BNT_WORDS
 from aphascope.engine.training import calibration, features, heads
 from aphascope.engine.training.augment import augment, no_speech
 from aphascope.engine.training.material import Response, draw_aq
-from aphascope.engine.training.sources import gather
+from aphascope.engine.training.sources import CORPORA, gather
 from aphascope.engine.training.utterance import Utterance
 
 CONFIG = ModelConfig(
@@ -52,8 +52,8 @@ SHARD = {
     "espeak": 60,
 }
 SILENT_CLIPS = 25
-SHARDS = 36
-RECOGNISER_EPOCHS, AQFORMER_EPOCHS = 4, 4
+SHARDS = 26
+RECOGNISER_EPOCHS, AQFORMER_EPOCHS = 5, 4
 
 
 def build(speech: Path, work: Path, out: Path) -> None:
@@ -75,7 +75,8 @@ def build(speech: Path, work: Path, out: Path) -> None:
         model = Model.load(work / "untrained")
         for name, trained in jobs.items():
             model.get_submodule(name).load_state_dict(torch.load(trained.result()))
-    held_out = _augmented([response for own in validation.values() for response in own], babble, SHARDS)
+    real = [response for corpus in CORPORA for response in validation[corpus]]
+    held_out = real + _augmented(real, babble, SHARDS)[: len(real)]
     model.config = replace(
         model.config, calibration=calibration.calibrate(calibration.measure(model, held_out))
     )

@@ -19,10 +19,10 @@ class AcamSettings:
     """Noise is relative to the clip's standard deviation, and lengths are in frames of 20 ms."""
 
     perturbations: int = 8
-    sigma: float = 0.02
-    step: float = 1.0
-    most_sigma: float = 0.1
-    segment: int = 4
+    sigma: float = 0.1
+    step: float = 0.25
+    most_sigma: float = 0.3
+    segment: int = 2
     overlap: float = 0.5
     dual_filtering: bool = True
 

@@ -39,9 +39,9 @@ def final_maps(passes, subjects, method="acam"):
 def test_both_maps_match_the_literal_procedure(tmp_path, family, large, goal):
     model = tiny_model(tmp_path, family, large, layers=(3,))
     explained = subject(model, 0.82, **goal)
-    gate = np.zeros(41)
+    gate = np.zeros(len(explained.listening.kept))
     gate[10:16], gate[30:] = 1.2, 1.0
-    (maps,) = final_maps(Passes(model), [explained])
+    *_, (kernels,) = acam.explain(Passes(model), [explained])
     stock = AutoModel.from_pretrained(tmp_path / "backbone").eval()
     prediction, impairment = reference_maps(
         stock,
@@ -50,8 +50,8 @@ def test_both_maps_match_the_literal_procedure(tmp_path, family, large, goal):
         3,
         gate,
     )
-    assert np.corrcoef(maps.prediction, prediction)[0, 1] > 0.99
-    assert np.corrcoef(relevance(maps.kernel, gate), impairment)[0, 1] > 0.999
+    assert np.corrcoef(relevance(kernels.prediction), prediction)[0, 1] > 0.99
+    assert np.corrcoef(relevance(kernels.impairment, gate), impairment)[0, 1] > 0.999
 
 
 @given(st.integers(1, 30), st.integers(1, 9), st.sampled_from([0, 0.25, 0.5, 0.75]), st.integers(0, 99))
