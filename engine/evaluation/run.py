@@ -33,10 +33,16 @@ Tables = dict[str, dict[str, figures.Figures]]  # by section, then by what was m
 class Measures:
     tables: Tables
     naming: NamingScores
+    distances: list[tuple[float, int]]  # for each transcript, the numerator and the denominator of FER
 
     @property
     def headline(self) -> figures.Figures:
         return self.tables["tiers"]["aphascope"] | self.tables["naming"]["aqformer"]
+
+    def fer_change(self, before: "Measures") -> figures.Figure | None:
+        """Clip by clip, which shows a change that two overlapping intervals would hide."""
+        pairs = zip(before.distances, self.distances, strict=True)
+        return figures.ratio([(new - old, size) for (old, size), (new, _) in pairs])
 
 
 def has_baseline() -> bool:
@@ -107,7 +113,7 @@ def evaluate(
             "no_response": figures.rate(unheard),
             "accuracy_alone": figures.rate(alone),
         }
-    return Measures(tables, naming)
+    return Measures(tables, naming, distances)
 
 
 def _analyse(

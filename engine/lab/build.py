@@ -196,6 +196,7 @@ def _report(run: Run, losses: dict[str, list[Point]]) -> card.Report:
         "measured_on": "test" if dataset.test else "validation",
         "before": figures[0],
         "after": figures[1],
+        "change": {"fer": change._asdict()} if (change := after.fer_change(before)) else {},
         "losses": {part: [point._asdict() for point in points] for part, points in losses.items()},
         "heard": sorted(card.heard_by(run.base) | {one.digest for one in dataset.train + dataset.validation}),
     }

@@ -55,6 +55,8 @@ def comparison(report: Report) -> list[tuple[str, str, str, str]]:
             if old:
                 better = (new["value"] > old["value"]) == more_is_better
                 clear = new["low"] > old["high"] or new["high"] < old["low"]
+                if change := report.get("change", {}).get(key):
+                    clear = change["low"] > 0 or change["high"] < 0
                 verdict = ("better" if better else "worse") + ("" if clear else ", within the margin")
                 verdict = "the same" if new["value"] == old["value"] else verdict
             rows.append((title, _shown(old), _shown(new), verdict))

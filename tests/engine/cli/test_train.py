@@ -73,6 +73,7 @@ def test_the_papers_preset_end_to_end_on_a_tiny_wavlm(lab, tmp_path, command, mo
     assert report["accuracy"] > 0.6 and report["words"] == list(SAID)
     heard = [point["loss"] for point in report["losses"]["recogniser"] if point["side"] == "validation"]
     assert heard[-1] < heard[0]
+    assert report["change"]["fer"]["value"] == pytest.approx(report["fer"] - report["before"]["fer"]["value"])
     assert {file.name for file in out.iterdir()} == {
         "card.md",
         "config.json",
