@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from scipy.ndimage import gaussian_filter
 from torch import Tensor
 from torch.nn import functional
 
@@ -50,7 +51,8 @@ def band_relevance(wave: Tensor, score: Callable[[Tensor], Tensor], check: Calla
         check()
         mask = torch.full_like(total, level, requires_grad=True)
         total += width * torch.autograd.grad(score(masked(wave, mask[None])).sum(), mask)[0]
-    return functional.avg_pool1d(total.T, 3, 1, 1).T.relu().cpu().numpy()
+    # Neighbouring cells stand in for each other, so one cell's share alone understates its region.
+    return gaussian_filter(functional.avg_pool1d(total.T, 3, 1, 1).T.relu().cpu().numpy(), 1)
 
 
 def score_of(model: Model, subject: Subject) -> Callable[[Tensor], Tensor]:

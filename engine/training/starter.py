@@ -20,8 +20,10 @@ from tqdm import tqdm
 
 from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.models.config import STARTER, ModelConfig, Pretrained
+from aphascope.engine.models.evidence import SYMBOLS
 from aphascope.engine.models.model import Model
 from aphascope.engine.naming.targets import BNT_WORDS
+from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training import calibration, features, heads
 from aphascope.engine.training.augment import augment, no_speech
 from aphascope.engine.training.material import Response, draw_aq
@@ -131,6 +133,20 @@ def _extract(responses: Sequence[Response], babble: Sequence[Utterance], work: P
     )
 
 
+def _against_drift(clips: Sequence[features.Clip]) -> list[features.Clip]:
+    """A recogniser that meets the naming words so often learns to hear them where they weren't said. So in its last
+    epoch it meets them only with errors, and those several times."""
+    lexicon, kept = Lexicon(), []
+    for clip in clips:
+        if clip["word"] == len(BNT_WORDS):
+            kept.append(clip)
+            continue
+        said = [SYMBOLS[index] for index in clip["phones"]]
+        right = any(lexicon.accepts(BNT_WORDS[clip["word"]], said[first:]) for first in range(len(said)))
+        kept += [] if right else [clip] * 3
+    return kept
+
+
 def _train(name: str, work: Path) -> Path:
     def trained() -> dict[str, torch.Tensor]:
         random.seed(0)
@@ -139,6 +155,7 @@ def _train(name: str, work: Path) -> Path:
         clips = [clip for number in range(SHARDS) for clip in torch.load(_shard(work, number), mmap=True)]
         if name == "recogniser":
             heads.train_recogniser(model, clips, RECOGNISER_EPOCHS)
+            heads.train_recogniser(model, _against_drift(clips), 1, heads.RATE / 2)
         else:  # most clips are of other words, and a third of those is enough
             heads.train_aqformer(
                 model,

@@ -16,4 +16,5 @@ def test_a_cue_planted_in_one_band_is_found_beside_a_louder_one():
     wave = 0.3 * cue * ((time > 0.4) & (time < 0.6)) + torch.sin(2 * torch.pi * 600 * time)
     cells = band_relevance(wave, lambda waves: torch.tanh(10 * (waves * cue).mean(dim=1)), lambda: None)
     band = np.searchsorted(EDGES, 2200) - 1
-    assert cells[19:31, band].sum() > 0.9 * cells.sum()
+    assert cells.sum(axis=0).argmax() == band
+    assert cells[18:32, band - 1 : band + 2].sum() > 0.8 * cells.sum()

@@ -1,0 +1,86 @@
+"""The shipped model on real and synthetic speech. Its encoders are downloaded once."""
+
+import shutil
+import socket
+
+import numpy as np
+import pytest
+
+from aphascope.engine.analysis import Analyzer, Request
+from aphascope.engine.document.settings import Settings
+from aphascope.engine.evaluation.clips import read_clips
+from aphascope.engine.evaluation.run import evaluate
+from aphascope.engine.formats.audio import open_audio, write_wav
+from aphascope.engine.formats.manifest import read_manifest
+from aphascope.main import main
+from aphascope.resources import FOLDER
+
+DEMO = {entry.extra["note"].partition(": ")[2]: entry for entry in read_manifest(FOLDER / "demo/demo.tsv")}
+
+
+@pytest.fixture(scope="module")
+def analyzer():
+    analyzer = Analyzer()
+    analyzer.load()
+    return analyzer
+
+
+def analysed(analyzer, name, maps=False):
+    return analyzer.analyze(open_audio(DEMO[name].file), Request(DEMO[name].target, DEMO[name].aq, maps=maps))
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    [
+        ("correct", set()),
+        ("carrier phrase", set()),
+        ("substitution", {"sub"}),
+        ("deletion", {"del"}),
+        ("insertion", {"ins"}),
+        ("hesitation", {"pause"}),
+        ("broken word", {"pause", "gap"}),
+    ],
+)
+def test_the_demo_shows_what_its_labels_promise(analyzer, name, kinds):
+    analysis = analysed(analyzer, name)
+    assert {error.kind for error in analysis.item.errors} == kinds
+    assert analysis.prediction.ranked(DEMO[name].aq)[0][0] == DEMO[name].target
+
+
+def test_a_neologism_is_none_of_the_words(analyzer):
+    analysis = analysed(analyzer, "neologism")
+    assert (analysis.prediction.ranked(34)[0][0], analysis.item.correct) == (None, False)
+
+
+def test_a_long_search_changes_neither_the_verdict_nor_the_times(analyzer, tmp_path):
+    short, word = analysed(analyzer, "insertion"), open_audio(DEMO["insertion"].file).read()
+    room = np.resize(word[:4000], 20 * 16000)
+    write_wav(tmp_path / "late.wav", np.concatenate([room, word, room]), 16000)
+    late = analyzer.analyze(open_audio(tmp_path / "late.wav"), Request("tripod", 66))
+    assert [error.kind for error in late.item.errors] == ["ins"]
+    assert late.item.attempt.start - 20 == pytest.approx(short.item.attempt.start, abs=0.03)
+    assert 20 < late.maps.prediction.argmax() * late.maps.hop < 20 + len(word) / 16000
+
+
+@pytest.mark.parametrize("seconds", [0.1, 2, 15])
+def test_noise_is_no_response(analyzer, tmp_path, seconds):
+    write_wav(tmp_path / "hiss.wav", np.random.default_rng(0).normal(0, 0.01, round(seconds * 16000)), 16000)
+    analysis = analyzer.analyze(open_audio(tmp_path / "hiss.wav"), Request("cactus"))
+    assert (analysis.item.phones, analysis.prediction) == ((), None)
+
+
+def test_real_nouns_are_rarely_marked_and_their_near_misses_mostly_are(analyzer, shared):
+    clips = read_clips(shared / "speech/nouns.tsv", None, "clean")[::7]
+    tiers = evaluate(analyzer.load(), clips, Settings()).tables["tiers"]
+    assert tiers["aphascope"]["false_alarms"].value <= 0.1
+    assert tiers["aphascope"]["catches"].value >= 0.85
+    assert tiers["aphascope"]["per"].value < tiers["pocketsphinx"]["per"].value / 3
+
+
+def test_once_the_models_are_here_no_connection_is_made(analyzer, tmp_path, monkeypatch):
+    attempts = []
+    monkeypatch.setattr(socket.socket, "connect", lambda *address: attempts.append(address))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **options: attempts.append(address))
+    file = shutil.copy(DEMO["similar word"].file, tmp_path)
+    assert main(["analyze", file, "--target", "house"]) == 0
+    assert not attempts
