@@ -18,6 +18,7 @@ from aphascope.engine.models.config import Calibration
 from aphascope.engine.models.evidence import Evidence
 from aphascope.engine.naming.attempts import Spoken, find_attempt, stretches
 from aphascope.engine.naming.judge import judge
+from aphascope.engine.naming.linking import accepted_in_phrase
 from aphascope.engine.phonology.alignment import Step, align
 from aphascope.engine.phonology.lexicon import Lexicon, target_words
 
@@ -61,11 +62,16 @@ def weigh_words(
     timed = evidence.timed([phone for phone, _, _ in path], end)
     spoken = find_attempt(target_words(target or ""), timed, lexicon)
     said: list[Phones] = [(phone.label,) for phone in timed]
+    accepted = iter(accepted_in_phrase(target_words(target or ""), lexicon))
     verdicts, place = [], 0
     for word in (word for word in spoken if word.kind != "filler"):
         first, place = (word.indices[0], word.indices[-1] + 1) if word.indices else (place, place)
         if word.kind == "target":
-            verdicts.append(_weigh(evidence, path, word, first, place, lexicon, threshold))
+            forms = _as_heard(next(accepted))
+            heard = tuple(timed[index].label for index in word.indices)
+            if lexicon.accepts(word.text, heard):  # a form past the bound of those listed
+                forms.setdefault(heard, heard)
+            verdicts.append(_weigh(evidence, path, word, first, place, forms, threshold))
             _rewrite(said, word, first, verdicts[-1].phones)
     phones = [phone for slot in said for phone in slot]
     if phones != [phone.label for phone in timed]:
@@ -90,7 +96,13 @@ def _steps(path: Path, first: int, last: int) -> slice:
 
 
 def _weigh(
-    evidence: Evidence, path: Path, word: Spoken, first: int, last: int, lexicon: Lexicon, threshold: float
+    evidence: Evidence,
+    path: Path,
+    word: Spoken,
+    first: int,
+    last: int,
+    forms: dict[Phones, Phones],
+    threshold: float,
 ) -> Verdict:
     labels = tuple(phone for phone, _, _ in path)
     heard = tuple(labels[index] for index in word.indices)
@@ -103,9 +115,6 @@ def _weigh(
         framed = [(*before, *phones[:split], *fillers, *phones[split:], *after) for phones in transcripts]
         return evidence.likelihoods(framed, steps)
 
-    forms = _as_heard(lexicon.accepted(word.text))
-    if lexicon.accepts(word.text, heard):
-        forms.setdefault(heard, heard)
     fits = score(list(forms))
     accepted = min(float(logsumexp(fits)), -1e-6)
     odds = accepted - float(np.log(-np.expm1(accepted)))

@@ -13,6 +13,7 @@ import numpy as np
 
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.naming.carriers import ARTICLES, CARRIERS, filler_name
+from aphascope.engine.naming.linking import accepted_in_phrase
 from aphascope.engine.phonology.alignment import distance, phoneme_edits
 from aphascope.engine.phonology.inventory import PHONEMES
 from aphascope.engine.phonology.lexicon import Lexicon
@@ -54,7 +55,7 @@ def stretches(phones: Sequence[Interval]) -> list[range]:
 def find_attempt(words: Sequence[str], phones: Sequence[Interval], lexicon: Lexicon) -> list[Spoken]:
     """All that was said, with the attempt nearest to the target. No `target` among them means no response."""
     labels = [phone.label for phone in phones]
-    accepted = [lexicon.accepted(word) for word in words]
+    accepted = accepted_in_phrase(words, lexicon)
     forms = {form for word in accepted for form in word}
     fillers, kept = [], []
     for stretch in stretches(phones):

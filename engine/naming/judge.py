@@ -83,7 +83,11 @@ def _words(spoken: Sequence[Spoken], phones: Sequence[Interval], lexicon: Lexico
         said = tuple(phones[index].label for index in word.indices)
         if not said:
             continue
-        if word.kind in ("filler", "carrier") or (word.text and lexicon.accepts(word.text, said)):
+        if (
+            word.kind in ("filler", "carrier")
+            or said == word.expected
+            or (word.text and lexicon.accepts(word.text, said))
+        ):
             label = word.text
         elif word.kind == "other" and any(form[: len(said)] == said != form for form in forms):
             label = f"/{to_ipa(said)}-/"

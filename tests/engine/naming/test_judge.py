@@ -37,6 +37,8 @@ def found(item):
         ("cactus", "K AE K AE K T AH S"),
         ("cactus", "K AE K T AH S AY TH IH NG K"),
         ("ice cream", "AY S K R IY M"),
+        ("gas stove", "G AE S T OW V"),
+        ("toast rack", "T OW S R AE K"),
         ("a dog", "AH .. D AO G"),
     ],
 )
@@ -53,6 +55,7 @@ def test_accepted_responses_have_no_error(target, said):
         ("stethoscope", "EH TH AH S K OW P", [("del", "S T", None, 0, 0)]),
         ("cat", "K AE T P", [("ins", None, "P", 0, 3)]),
         ("ice", "M AY S", [("ins", None, "M", 0, 0)]),
+        ("toast oven", "T OW S AH V AH N", [("del", "T", None, 0, 3)]),
         ("gum", "AH M", [("del", "G", None, 0, 0)]),
         ("select the word went", "S AH L EH K T DH AH W ER D S EH N T", [("sub", "W", "S", 3, 0)]),
         ("big red bus", "B IH G B AH S", [("del", "R EH D", None, 1, 0)]),
