@@ -120,18 +120,29 @@ def _weigh(
     odds = accepted - float(np.log(-np.expm1(accepted)))
     nearest = _as_heard([word.expected])
     reference = list(nearest)[int(score(list(nearest)).argmax())]
-    while heard not in forms:
-        differences = [step for step in align(reference, heard) if step.kind != "same"]
-        undone = [_undo(heard, step) for step in differences]
-        own, *others = score([heard, *undone])
+
+    def weighed(phones: Phones) -> tuple[Verdict, float, Phones]:
+        """A verdict on these phones, how far they beat the target, and them without their weakest difference."""
+        differences = [step for step in align(reference, phones) if step.kind != "same"]
+        undone = [_undo(phones, step) for step in differences]
+        own, *others = score([phones, *undone])
         ratios = own - np.array(others)
-        if own - fits.max() < threshold or not differences:
+        places = [(step.kind, step.reference_index) for step in differences]
+        verdict = Verdict(phones, odds, dict(zip(places, np.minimum(ratios, own - fits.max()), strict=True)))
+        return verdict, own - fits.max(), undone[int(ratios.argmin())] if undone else phones
+
+    as_heard = None
+    while heard not in forms:
+        verdict, margin, nearer = weighed(heard)
+        as_heard = as_heard or verdict
+        if margin < threshold or not verdict.ratios:
             heard = list(forms)[int(fits.argmax())]
-        elif ratios.min() < threshold / 2:  # errors come together, so beside a sure one, less is asked
-            heard = undone[int(ratios.argmin())]
-        else:
-            places = [(step.kind, step.reference_index) for step in differences]
-            return Verdict(heard, odds, dict(zip(places, np.minimum(ratios, own - fits.max()), strict=True)))
+        elif (
+            min(verdict.ratios.values()) < threshold / 2
+        ):  # errors come together: beside a sure one, less is asked
+            heard = nearer
+        else:  # the target is no guide to the sounds of a quite different word
+            return as_heard if 2 * len(as_heard.ratios) > len(reference) else verdict
     return Verdict(forms[heard], odds, {})
 
 

@@ -1,6 +1,7 @@
 """What fluent speakers drop where two words of a phrase meet, which is no error."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from aphascope.engine.phonology.inventory import VOWELS
 from aphascope.engine.phonology.lexicon import Lexicon
@@ -12,7 +13,7 @@ _VOICELESS = {"B": "P", "D": "T", "G": "K", "V": "F", "DH": "TH", "Z": "S", "ZH"
 def accepted_in_phrase(words: Sequence[str], lexicon: Lexicon) -> list[tuple[Phones, ...]]:
     """For each word, its accepted pronunciations, then those that the next word allows besides."""
     accepted = [lexicon.accepted(word) for word in words]
-    for index, (forms, following) in enumerate(zip(accepted, accepted[1:], strict=False)):
+    for index, (forms, following) in enumerate(pairwise(list(accepted))):
         shorter = [form[:-1] for form in forms if _may_drop_last(form, following[0][0])]
         accepted[index] = tuple(dict.fromkeys([*forms, *shorter]))
     return accepted

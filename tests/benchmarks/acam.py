@@ -9,6 +9,7 @@ import copy
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -87,7 +88,7 @@ def starter(folder, count):
     ):
         ours, theirs, agreement = [], [], []
         for file in files:
-            ours.append(timed(lambda file=file, word=target_of(file): whole(file, word))[0])
+            ours.append(timed(partial(whole, file, target_of(file)))[0])
             heard = listen(model, open_audio(file).read(rate=16000))
             subject = subject_for(heard, [target_of(file)], 60.0, None, Lexicon())
             theirs.append(nine_stock_passes(stock, model, subject))

@@ -38,6 +38,11 @@ for entry in read_manifest(manifest)[: int(count or 30)]:
         *_, (kernels,) = acam.explain(inference.passes, [subject], replace(START, **change))
         for smoothing in [SMOOTHING] if change else SMOOTHINGS:
             values = relevance(kernels.prediction, smoothing=smoothing)
-            scores.add_curves(f"{change} smoothing {smoothing}", subject, values, partial(silenced, listening.wave))
+            scores.add_curves(
+                f"{change} smoothing {smoothing}", subject, values, partial(silenced, listening.wave)
+            )
 for name, figures in scores.figures().items():
-    print(f"{name:55}", *(f"{key} {figures[key].value:.3f}" for key in ("insertion", "deletion", "insertion_minus_deletion")))
+    print(
+        f"{name:55}",
+        *(f"{key} {figures[key].value:.3f}" for key in ("insertion", "deletion", "insertion_minus_deletion")),
+    )

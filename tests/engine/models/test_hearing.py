@@ -63,6 +63,10 @@ def test_a_non_word_is_written_as_said():
     assert labels(heard("cactus", ". V AA P IH Z .")) == "V AA P IH Z"
 
 
+def test_another_word_is_not_drawn_towards_the_target():
+    assert labels(heard("van", ". T R/:1 AH K .")) == "T R AH K"
+
+
 def test_a_flap_heard_as_either_stop_is_correct():
     item = heard("water", "W AO D ER")
     assert (labels(item), item.correct) == ("W AO DX ER", True)

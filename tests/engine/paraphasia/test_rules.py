@@ -8,8 +8,8 @@ import pytest
 from aphascope.engine.document.settings import Settings
 from aphascope.engine.document.tiers import Interval
 from aphascope.engine.formats.table import read_table
-from aphascope.engine.naming.judge import judge
 from aphascope.engine.hub import offline_folder
+from aphascope.engine.naming.judge import judge
 from aphascope.engine.paraphasia import meaning
 from aphascope.engine.paraphasia.rules import classify, classify_item
 from aphascope.engine.phonology.lexicon import Lexicon
