@@ -89,7 +89,7 @@ def _demo(rng: np.random.Generator) -> Iterator[Plan]:
         ("bench", 71, "related word", "CH EH1 R", plain),
         ("house", 77, "similar word", "M AW1 S", plain),
         ("banana", 60, "another target", "B AH0 L AE1 N AH0", plain),
-        ("canoe", 45, "two errors", "T AH0 M UW1", plain),
+        ("canoe", 45, "several errors", "T AH0 M UW1", plain),
     )
     for index, (word, aq, note, said, script) in enumerate(rows):
         script = replace(script, expected=_citation(word), said=tuple(said.split()) or _citation(word))
