@@ -65,10 +65,11 @@ class PublicModel:
         )
 
     def _download(self, progress: Progress | None) -> Path:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import hf_hub_download, logging
         from huggingface_hub.errors import RemoteEntryNotFoundError
         from tqdm import tqdm
 
+        logging.set_verbosity_error()  # it would print each retry before our one line
         name = self.name
 
         class Bar(tqdm):

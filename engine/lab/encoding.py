@@ -107,8 +107,7 @@ def as_analysed(model: Model, example: Example, timed: bool) -> Utterance:
         return Utterance(samples, phones)
     heard = listen(model, samples)
     phones = heard.evidence.timed(example.said or ()) if untimed else phones
-    kept = np.zeros(len(samples) // STRIDE, bool)
-    kept[heard.kept] = True
+    kept = np.isin(np.arange(len(samples) // STRIDE), heard.kept)
     for start, end, _ in phones:  # speech that the model missed is what it must learn most
         kept[max(int(start / HOP), 0) : int(end / HOP) + 1] = True
     before, after = np.arange(len(kept) + 1) * HOP, np.r_[0, kept.cumsum()] * HOP
