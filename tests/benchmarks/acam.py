@@ -5,7 +5,6 @@ python tests/benchmarks/acam.py --large  WavLM-Large's shapes with random weight
 """
 
 import argparse
-import copy
 import sys
 import tempfile
 import time
@@ -124,7 +123,9 @@ def large(count):
     }
     stock, device = AutoModel.from_config(WavLMConfig(**sizes, **LARGE)).eval(), best_device()
     config = ModelConfig("large", "", Pretrained("random", "", (24,)), None, WORDS, 384, 4, 1024)
-    model = Model(config, Backbone(copy.deepcopy(stock), (24,)), None, device)
+    twin = AutoModel.from_config(stock.config)  # a deep copy would share the class that weight norm patches
+    twin.load_state_dict(stock.state_dict())
+    model = Model(config, Backbone(twin, (24,)), None, device)
     stock.to(device.torch)
     passes = Passes(model)
 
