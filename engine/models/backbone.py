@@ -45,6 +45,8 @@ class Backbone(nn.Module):
             conv.weight.data = conv.weight.data.transpose(1, 2).contiguous().transpose(1, 2)
         self.relative = config.model_type == "wavlm"
         if self.relative:
+            for layer in self.encoder.layers:
+                layer.attention.register_forward_pre_hook(_time_major)
             attention = self.encoder.layers[0].attention
             # The bias depends on the length alone, and computing it copies from the host, which no graph may.
             fresh, kept = attention.compute_bias, cache(attention.compute_bias)
@@ -145,6 +147,12 @@ def standardised(waves: Tensor) -> Tensor:
     """Zero mean and unit variance for each clip, as the backbones were trained."""
     centred = waves - waves.mean(dim=-1, keepdim=True)
     return centred / centred.square().mean(dim=-1, keepdim=True).sqrt().clamp(min=1e-9)
+
+
+def _time_major(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    """WavLM's attention transposes its input. Unless that is then contiguous, torch copies a frozen weight for
+    every frame."""
+    return inputs[0].transpose(0, 1).contiguous().transpose(0, 1), *inputs[1:]
 
 
 def _convolution(conv: nn.Conv1d, hidden: Tensor) -> Tensor:
