@@ -20,12 +20,13 @@ from aphascope.engine.lab.examples import Example
 from aphascope.engine.lab.recipes import Recipe
 from aphascope.engine.models.backbone import standardised
 from aphascope.engine.models.evidence import INDEX
-from aphascope.engine.models.frames import FINE_HOP, HOP, RATE, STRIDE
+from aphascope.engine.models.frames import HOP, RATE, STRIDE
 from aphascope.engine.models.listening import listen
 from aphascope.engine.models.model import Model
 from aphascope.engine.models.prediction import UNIMPAIRED_AQ
 from aphascope.engine.problems import Progress
 from aphascope.engine.training.augment import add_noise, augment, no_speech
+from aphascope.engine.training.features import frame_labels
 from aphascope.engine.training.material import Response, draw_aq
 from aphascope.engine.training.utterance import Utterance
 
@@ -147,12 +148,10 @@ def _whole_frames(samples: np.ndarray) -> np.ndarray:
 
 
 def _encoded(response: Response, features: Tensor) -> Encoded:
-    frames, phones = torch.zeros(2 * len(features), dtype=torch.uint8), response.utterance.phones
-    for start, end, label in phones:
-        frames[max(round(start / FINE_HOP), 0) : round(end / FINE_HOP)] = INDEX[label]
+    phones = response.utterance.phones
     return Encoded(
         features=features.to("cpu", torch.bfloat16, copy=True),
-        frames=frames,
+        frames=frame_labels(phones, len(features)),
         phones=[INDEX[phone.label] for phone in phones],
         target=response.target,
         aq=float(response.aq),

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from aphascope.engine.document.tiers import Interval
 from aphascope.engine.models.backbone import standardised
 from aphascope.engine.models.evidence import INDEX
 from aphascope.engine.models.frames import FINE_HOP, STRIDE
@@ -53,20 +54,26 @@ def extract(model: Model, responses: Sequence[Response]) -> list[Clip]:
     scale = model.recogniser.standardise.scale * _STEPS_PER_DEVIATION
     shift = -model.recogniser.standardise.mean * scale
     for response, heard in zip(responses, features, strict=True):
-        frames, phones = torch.zeros(2 * len(heard), dtype=torch.uint8), response.utterance.phones
-        for start, end, label in phones:
-            frames[max(round(start / FINE_HOP), 0) : round(end / FINE_HOP)] = INDEX[label]
+        phones = response.utterance.phones
         words, aimed = model.config.words, response.target.split()
         clips.append(
             Clip(
                 features=torch.addcmul(shift, heard, scale).round_().clamp_(-127, 127).to("cpu", torch.int8),
-                frames=frames,
+                frames=frame_labels(phones, len(heard)),
                 phones=[INDEX[phone.label] for phone in phones],
                 word=next((words.index(word) for word in aimed if word in words), len(words)),
                 aq=response.aq,
             )
         )
     return clips
+
+
+def frame_labels(phones: Sequence[Interval], frames: int) -> Tensor:
+    """The symbol of each half frame."""
+    labels = torch.zeros(2 * frames, dtype=torch.uint8)
+    for start, end, label in phones:
+        labels[max(round(start / FINE_HOP), 0) : round(end / FINE_HOP)] = INDEX[label]
+    return labels
 
 
 def stacked(clips: Sequence[Clip], columns: slice, dropout: float, dtype: torch.dtype) -> Tensor:
