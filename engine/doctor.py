@@ -16,6 +16,7 @@ from aphascope.engine.hub import PublicModel, offline_folder
 from aphascope.engine.models.config import STARTER, ModelConfig
 from aphascope.engine.paraphasia.meaning import MEANINGS
 from aphascope.engine.problems import Progress
+from aphascope.engine.screening import public as screening
 
 _START_QT = "from PySide6.QtWidgets import QApplication; QApplication([])"
 
@@ -34,9 +35,13 @@ def examine(model: Path | None = None) -> list[Finding]:
 
 def public_models(model: Path | None = None) -> list[PublicModel]:
     """All that the app would download to work with this model."""
+    return [*dict.fromkeys([*_for_naming(model), *screening.PUBLIC])]
+
+
+def _for_naming(model: Path | None) -> list[PublicModel]:
     config = ModelConfig.read(model or STARTER)
     encoders = (config.backbone, config.listener, config.naming_backbone)
-    return [*dict.fromkeys(encoder.public for encoder in encoders if encoder), MEANINGS]
+    return [*(encoder.public for encoder in encoders if encoder), MEANINGS]
 
 
 def copy_models(folder: Path, model: Path | None = None, progress: Progress | None = None) -> None:
@@ -62,6 +67,10 @@ def _models(model: Path | None) -> Iterator[Finding]:
     for public in public_models(model):
         if folder := public.find():
             yield Finding("model", f"{public.name}, in {folder}")
+        elif public not in _for_naming(model):
+            yield Finding(
+                "model", f"{public.name} is for screening alone, and is fetched then or by --download"
+            )
         else:
             offline = offline_folder(public.name)
             advice = f"Run `aphascope doctor --download` while online, or copy the model to {offline}."

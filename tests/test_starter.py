@@ -16,6 +16,7 @@ from aphascope.engine.evaluation.run import evaluate
 from aphascope.engine.formats.audio import open_audio, write_wav
 from aphascope.engine.formats.manifest import read_manifest
 from aphascope.engine.models.device import best_device
+from aphascope.engine.screening.screener import Screener
 from aphascope.main import main
 from aphascope.resources import FOLDER
 
@@ -83,6 +84,7 @@ def test_real_nouns_are_rarely_marked_and_their_near_misses_mostly_are(analyzer,
 
 def test_a_day_s_commands_make_no_connection_and_cache_no_name(analyzer, tmp_path, monkeypatch, user_folders):
     attempts = []
+    Screener().load()  # which downloads its encoders, once
     monkeypatch.setattr(socket.socket, "connect", lambda *address: attempts.append(address))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **options: attempts.append(address))
     (folder := tmp_path / "Surname").mkdir()

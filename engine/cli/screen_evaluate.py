@@ -15,7 +15,6 @@ from aphascope.engine.lab.held_out import sample
 from aphascope.engine.phonology.lexicon import target_words
 from aphascope.engine.problems import Problem
 from aphascope.engine.screening.learning import scoring
-from aphascope.engine.screening.screener import readings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     counts: dict[str, dict[str, list[np.ndarray]]] = {one.method: defaultdict(list) for one in screeners}
     with ProgressBar(len(entries), args.json) as bar:
         for entry in entries:
-            heard = list(readings(screeners[0].analyzer, open_audio(entry.file), bar.report))
+            heard = list(screeners[0].readings(open_audio(entry.file), bar.report))
             for screener in screeners:
                 found = scoring.confusions(entry, [word for pair in heard for word in screener.judge(*pair)])
                 for group in ("all", "alone" if len(target_words(entry.target)) == 1 else "in sentences"):

@@ -1,9 +1,10 @@
 """A model: frozen public encoders under a recogniser and an AQFormer, and its folder on disk."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import torch
 import transformers
@@ -19,6 +20,8 @@ from aphascope.engine.models.listener import Listener
 from aphascope.engine.models.precision import Precise
 from aphascope.engine.models.recogniser import Recogniser
 from aphascope.engine.problems import Problem, Progress
+
+Encoder = TypeVar("Encoder", Backbone, Listener)
 
 
 class Model(nn.Module):
@@ -63,26 +66,11 @@ class Model(nn.Module):
         cls, config: ModelConfig, device: Device | None = None, progress: Progress | None = None
     ) -> "Model":
         """New heads over the encoders that `config` names, which are downloaded if they must be."""
-        transformers.logging.set_verbosity_error()  # it would list the weights that only pretraining uses
-        transformers.logging.disable_progress_bar()
-        sources = [source for source in (config.backbone, config.listener, config.naming_backbone) if source]
-        folders = {source: source.public.fetch(progress) for source in sources}
-        if progress:
-            progress("Loading the model", None)
-
-        def read(kind: type[Backbone] | type[Listener], source: Pretrained | None) -> Any:
-            try:
-                return source and kind.load(folders[source], source.layers)
-            except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-                folder = source and folders[source]
-                raise Problem(
-                    f"{folder}: this model's files are incomplete or damaged; delete or replace them"
-                ) from error
-
-        backbone, listener = read(Backbone, config.backbone), read(Listener, config.listener)
-        return cls(
-            config, backbone, listener, device or best_device(), read(Backbone, config.naming_backbone)
-        )
+        backbone = load_encoder(Backbone.load, config.backbone, progress)
+        listener = load_encoder(Listener.load, config.listener, progress) if config.listener else None
+        own = config.naming_backbone
+        naming = load_encoder(Backbone.load, own, progress) if own else None
+        return cls(config, backbone, listener, device or best_device(), naming)
 
     @classmethod
     def load(cls, folder: Path, device: Device | None = None, progress: Progress | None = None) -> "Model":
@@ -138,6 +126,23 @@ class Beside(Recogniser):
 
     def own(self, features: Tensor) -> Tensor:
         return torch.cat([features[..., : self._first], features[..., self._last :]], dim=2)
+
+
+def load_encoder(
+    load: Callable[[Path, Sequence[int]], Encoder], source: Pretrained, progress: Progress | None = None
+) -> Encoder:
+    """It is downloaded if it must be."""
+    transformers.logging.set_verbosity_error()  # it would list the weights that only pretraining uses
+    transformers.logging.disable_progress_bar()
+    folder = source.public.fetch(progress)
+    if progress:
+        progress("Loading the model", None)
+    try:
+        return load(folder, source.layers)
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise Problem(
+            f"{folder}: this model's files are incomplete or damaged; delete or replace them"
+        ) from error
 
 
 def checked(source: Pretrained, encoder: nn.Module) -> Pretrained:

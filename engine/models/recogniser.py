@@ -17,10 +17,16 @@ class Recogniser(nn.Module):
 
     def forward(self, features: Tensor, valid: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Log-probabilities: CTC's for each frame, and the phone being said for each half of a frame."""
+        return self.phones(self.refine(features, valid))
+
+    def refine(self, features: Tensor, valid: Tensor | None = None) -> Tensor:
         hidden = self.projection(self.standardise(features))
         for block in self.blocks:
             hidden = block(hidden, valid)
-        scores = self.output(self.norm(hidden)).float().unflatten(2, (3, len(SYMBOLS))).log_softmax(dim=3)
+        return self.norm(hidden)
+
+    def phones(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        scores = self.output(hidden).float().unflatten(2, (3, len(SYMBOLS))).log_softmax(dim=3)
         return scores[:, :, 0], scores[:, :, 1:].flatten(1, 2)
 
 

@@ -7,14 +7,19 @@ from typing import TYPE_CHECKING
 
 from aphascope.engine.analysis import Analyzer
 from aphascope.engine.formats.audio import Audio
+from aphascope.engine.models.config import STARTER, ModelConfig
 from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.problems import Problem, Progress
 from aphascope.engine.screening.methods import DEFAULT, METHODS, SHIPPED, Judge, load_judge
+from aphascope.engine.screening.public import PUBLIC
 from aphascope.engine.screening.words import Word
 
 if TYPE_CHECKING:
+    from aphascope.engine.models.model import Model
+    from aphascope.engine.screening.ear import Ear
+    from aphascope.engine.screening.encoders import Encoders
     from aphascope.engine.screening.passages import Passage
-    from aphascope.engine.screening.reading import Reading
+    from aphascope.engine.screening.reading import Stretch
 
 NOTICE = (
     "Screening has been tested on no aphasic speech. It can't see a wrong word that is a real word, "
@@ -31,38 +36,50 @@ class Screener:
         if method not in METHODS:
             raise Problem(f'"{method}" is no screening method: choose from {", ".join(METHODS)}')
         self.analyzer, self.method, self._clusters = analyzer or Analyzer(), method, clusters
+        self._loaded: tuple[Encoders, Ear, Model | None] | None = None
 
     @cached_property
     def judge(self) -> Judge:
         return load_judge(self.method, self._clusters)
 
     def load(self, progress: Progress | None = None) -> Judge:
-        self.analyzer.load(progress)
+        self._listeners(progress)
         return self.judge
 
     def screen(self, audio: Audio, progress: Progress | None = None) -> list[Word]:
         """`progress` may raise Cancelled."""
         judge = self.load(progress)
-        return [word for heard in readings(self.analyzer, audio, progress) for word in judge(*heard)]
+        return [word for heard in self.readings(audio, progress) for word in judge(*heard)]
 
+    def readings(
+        self, audio: Audio, progress: Progress | None = None
+    ) -> Iterator[tuple["Passage", list["Stretch"]]]:
+        """The passages in which somebody speaks, each cut into words. Every method judges these same words."""
+        encoders, ear, own = self._listeners(progress)
+        from aphascope.engine.screening.passages import passages
+        from aphascope.engine.screening.vocabulary import vocabulary
 
-def readings(
-    analyzer: Analyzer, audio: Audio, progress: Progress | None = None
-) -> Iterator[tuple["Passage", "Reading"]]:
-    """The passages in which somebody speaks, each cut into words."""
-    model = analyzer.load(progress).model
-    from aphascope.engine.screening.passages import passages
-    from aphascope.engine.screening.reading import read
-    from aphascope.engine.screening.vocabulary import vocabulary
+        lexicon = Lexicon()
+        known = vocabulary(
+            tuple((word, one) for word in lexicon.user_words() for one in lexicon.pronunciations(word))
+        )
+        for passage in passages(encoders, audio):
+            if progress:
+                progress("Screening", passage.start / audio.duration)
+            end = min(passage.end, audio.duration)
+            if passage.samples.any() and (stretches := ear.read(ear.hear(passage, own), end, known)):
+                yield passage, stretches
 
-    lexicon = Lexicon()
-    known = vocabulary(
-        tuple((word, one) for word in lexicon.user_words() for one in lexicon.pronunciations(word))
-    )
-    for passage in passages(model, audio):
-        if progress:
-            progress("Screening", passage.start / audio.duration)
-        if passage.samples.any() and (
-            reading := read(passage.evidence, min(passage.end, audio.duration), known)
-        ):
-            yield passage, reading
+    def _listeners(self, progress: Progress | None) -> tuple["Encoders", "Ear", "Model | None"]:
+        """The last is the analyzer's model, if a lab has trained its recogniser."""
+        if self._loaded is None:
+            for public in PUBLIC:
+                public.fetch(progress)
+            if progress:
+                progress("Loading the model", None)
+            from aphascope.engine.screening.ear import has_own_recogniser, shipped
+
+            starter = self.analyzer.config == ModelConfig.read(STARTER)
+            model = None if starter else self.analyzer.load(progress).model
+            self._loaded = *shipped(), model if model and has_own_recogniser(model) else None
+        return self._loaded

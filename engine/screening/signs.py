@@ -1,120 +1,113 @@
-"""The signs that a word is a paraphasia, and not a known word that was said loosely or heard badly."""
-
-from functools import lru_cache
-from itertools import chain, islice
+"""The signs that an arc is a word said well, a paraphasia of one, or no word. Each is about as large as 1."""
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.ndimage import uniform_filter1d
 
-from aphascope.engine.models.evidence import Evidence
-from aphascope.engine.phonology import variants
-from aphascope.engine.phonology.alignment import align, distance, phoneme_edits
-from aphascope.engine.phonology.inventory import VOWELS, without_stress
-from aphascope.engine.phonology.variants import Phones
-from aphascope.engine.screening.reading import Reading
-from aphascope.engine.screening.search import PAUSE, UNKNOWN, Stretch
+from aphascope.engine.phonology.inventory import VOWELS
+from aphascope.engine.screening.arcs import NOISE, UNKNOWN, Arcs
+from aphascope.engine.screening.head import BEGINS, GOES_ON, KIND, STRONG
+from aphascope.engine.screening.moves import TALLIES
+from aphascope.engine.screening.slots import Slots
+from aphascope.engine.screening.vocabulary import Vocabulary
 
-_RIVALS, _FORMS = 5, 6  # the known words that the sound is tried against, and the ways to say each
-_FAR = 30.0  # nats
-_AROUND = 25  # slots on each side that tell how clear the recording is
-
-
-def signs(reading: Reading, stretch: Stretch) -> dict[str, float]:
-    """Each is about as large as 1. The names are those of the shipped weights."""
-    slots, heard, first, last = reading.slots, reading.heard(stretch), stretch.first, stretch.last
-    rivals = [reading.vocabulary.pronunciation(entry) for entry in stretch.entries[:_RIVALS]]
-    contexts = stretch.context_costs[:_RIVALS]
-    own, order, timing = _ratios(reading, stretch, rivals)
-    known = float((stretch.sound_costs + stretch.context_costs).min(initial=stretch.unknown_cost + _FAR))
-    best = min(known, stretch.unknown_cost)
-    start, end = reading.times(stretch)
-    near = slots.steps[max(first - _AROUND, 0) : last + _AROUND]
-    return {
-        "order": _soft(order.min(initial=_FAR)),
-        "timing": _soft(timing.min(initial=_FAR)),
-        "order_of_nearest": _soft(order[0] if rivals else _FAR),
-        "timing_of_nearest": _soft(timing[0] if rivals else _FAR),
-        "both_in_context": _soft(((order + timing / 3) / 2 + contexts / 2).min(initial=_FAR) - 4),
-        "sound_cost": _soft(stretch.sound_costs[0] if rivals else _FAR),
-        "context_cost": float(contexts[0] if rivals else 16) / 8,
-        "known_or_not": _soft(min(known - stretch.unknown_cost, _FAR)),
-        "whole_or_parted": _soft(min(stretch.parted_cost - best, _FAR)),
-        "parted_sound": _soft(min(stretch.parted_sound_cost, _FAR)),
-        "unknown": float(stretch.entry == UNKNOWN),
-        "phones": np.log(len(heard)),
-        "vowels": min(sum(phone in VOWELS for phone in heard), 3) / 2,
-        "pace": np.log(max(end - start, 0.01) / len(heard) / 0.08),
-        "pauses": float(slots.silence[first] >= PAUSE) + float(slots.silence[last] >= PAUSE),
-        "doubt": -own / len(heard) * 3,
-        "doubt_around": _doubt(reading.evidence, near[0, 0], near[-1, 1]) / len(near) * 3,
-    } | _differences(rivals[0] if rivals else (), heard)
+PAUSE = 0.25  # seconds of silence after which the word before is little guide
+_NONE = 24.0  # the cost of a word where there is none
+_AROUND = 31  # slots that tell how clear the recording is
+_IN_NATS = {"cost", "doubt", "far", "by_frames", "stress", "distance"}
 
 
-def _ratios(reading: Reading, stretch: Stretch, rivals: list[Phones]) -> tuple[float, np.ndarray, np.ndarray]:
-    """The log-probability of the phones heard; and by how many nats they beat each rival, by each of the recogniser's
-    two outputs. The phones on either side are included, since they may share a sound with the word."""
-    slots, evidence = reading.slots, reading.evidence
-    first, last = max(stretch.first - 1, 0), min(stretch.last + 1, len(slots.phones))
-    before, after = slots.labels[first : stretch.first], slots.labels[stretch.last : last]
-    forms = [(reading.heard(stretch),), *map(_forms, rivals)]
-    said = [_joined(before, form, after) for own in forms for form in own]
-    steps = slice(
-        slots.steps[first - 1, 1] if first else 0, slots.steps[last, 0] if last < len(slots.phones) else None
-    )
-    fine = slice(
-        *(round((t - evidence.start) * 100) for t in (slots.phones[first].start, slots.phones[last - 1].end))
-    )
-    edges = np.cumsum([len(own) for own in forms])[:-1]
-    order, timing = (
-        np.array([logsumexp(part) for part in np.split(fits, edges)])
-        for fits in (
-            evidence.likelihoods(said, steps),
-            Evidence(evidence.frames, evidence.frames).likelihoods(said, fine),
-        )
-    )
-    return (
-        float(order[0]),
-        (order[0] - order[1:]).clip(-_FAR, _FAR),
-        (timing[0] - timing[1:]).clip(-_FAR, 3 * _FAR),
-    )
+def exact_costs(arcs: Arcs, vocabulary: Vocabulary) -> np.ndarray:
+    """For each arc, the cost of the commonest word that has just the phones of its span; infinite for none."""
+    changes = [TALLIES.index(name) for name in ("replaced", "added", "dropped", "shared", "loose")]
+    exact = (arcs.entry >= 0) & ~arcs.tallies[:, changes].any(axis=1)
+    return _least_in_span(arcs, np.where(exact, vocabulary.costs[vocabulary.word_of(arcs.entry)], np.inf))
 
 
-def _joined(before: Phones, form: Phones, after: Phones) -> Phones:
-    return before[: before != form[:1]] + form + after[: after != form[-1:]]
+def changed_shares(arcs: Arcs, vocabulary: Vocabulary) -> np.ndarray:
+    """The share of each arc's phones that are replaced, added or dropped."""
+    edits = arcs.tallies[:, [TALLIES.index(name) for name in ("replaced", "added", "dropped")]].sum(axis=1)
+    return edits / np.maximum(arcs.last - arcs.first, _lengths_meant(arcs, vocabulary))
 
 
-@lru_cache(maxsize=4096)
-def _forms(pronunciation: Phones) -> tuple[Phones, ...]:
-    choices = variants.slots(pronunciation)
-    return tuple(
-        islice(chain.from_iterable(variants.forms(choices, changed) for changed in range(3)), _FORMS)
-    )
+def parting_costs(slots: Slots, arcs: Arcs) -> np.ndarray:
+    """By the recogniser's hints: that a word begins where the arc does, and nowhere within it."""
+    begins, goes_on = slots.hints[:, BEGINS].clip(-6), slots.hints[:, GOES_ON].clip(-6)
+    return -begins[arcs.first] - _sums(goes_on, arcs.first + 1, arcs.last)
 
 
-def _differences(nearest: Phones, heard: Phones) -> dict[str, float]:
-    """How the phones differ from the nearest word's. Healthy speakers blur weak vowels, and drop a last T or D."""
-    meant = min(_forms(nearest), key=lambda form: phoneme_edits(form, heard)) if nearest else ()
-    steps = [step for step in align(meant, heard) if step.kind != "same"] if nearest else []
-    weak = {index for index, phone in enumerate(nearest) if phone.endswith("0")}
-    edits = phoneme_edits(meant, heard)
-    return {
-        "edits": min(edits, 3) / 2,
-        "share_changed": edits / max(len(heard), len(meant)),
-        "features_changed": _soft(distance(without_stress(meant), heard) if nearest else _FAR),
-        "dropped": float(any(step.kind == "del" for step in steps)),
-        "added": float(any(step.kind == "ins" for step in steps)),
-        "weak_vowel": float(any(s.reference_index in weak and s.expected in VOWELS for s in steps)),
-        "strong_vowel": float(any(s.reference_index not in weak and s.expected in VOWELS for s in steps)),
-        "t_or_d": float(any({s.expected, s.said} <= {"T", "D", "DX", None} for s in steps)),
-        "added_at_edge": float(any(s.kind == "ins" and s.reference_index in (0, len(meant)) for s in steps)),
-        "short_word": float(len(meant) < 4),
-        "at_end": float(any(step.reference_index >= len(meant) - 1 for step in steps)),
+def signs(slots: Slots, arcs: Arcs, exact: np.ndarray, vocabulary: Vocabulary) -> dict[str, np.ndarray]:
+    first, last, known, hints = arcs.first, arcs.last, arcs.entry >= 0, slots.hints
+    length, costs = last - first, vocabulary.costs[vocabulary.word_of(arcs.entry)]
+    times = np.array([phone[:2] for phone in slots.phones])
+    vowel = np.isin(slots.labels, list(VOWELS))
+    doubt = np.log(np.exp(-slots.instead).sum(axis=1))
+    margin = np.sort(slots.instead, axis=1)[:, 1]
+    begins = np.r_[hints[:, BEGINS] - hints[:, GOES_ON], 8.0]
+    paused = np.minimum(slots.silence / PAUSE, 1)
+    changed = changed_shares(arcs, vocabulary)
+    nearest = _least_in_span(arcs, np.where(known, arcs.cost, _NONE))
+    likeliest = _least_in_span(arcs, np.where(known, arcs.cost + costs, 2 * _NONE))
+    strangeness = vocabulary.strangeness(slots.symbols, first, last)
+    tallies = {
+        name: _soft(column) if name in _IN_NATS else column * (8 if name == "seconds" else 1)
+        for name, column in zip(TALLIES, arcs.tallies.T, strict=True)
     }
+    kinds = {
+        f"{name}_{number}": sign
+        for number, column in enumerate(hints[:, KIND].T)
+        for name, sign in (
+            ("kind", _soft(_sums(column, first, last) / length * 3)),
+            ("kind_slots", _sums(np.exp(column), first, last) / 4),
+        )
+    }
+    return (
+        tallies
+        | kinds
+        | {
+            "unknown": arcs.entry == UNKNOWN,
+            "noise": arcs.entry == NOISE,
+            "unchanged": known & (changed == 0),
+            "share_changed": 3 * changed,
+            "rarity": (costs - 9) * known / 4,
+            "unused": (costs - 15).clip(0) / 2,
+            "exact": (np.minimum(exact, _NONE) - 16) / 6,
+            "nearest": _soft(nearest),
+            "likeliest": (likeliest - 16) / 8,
+            "phones": np.log(length / 4),
+            "long": (length - 7).clip(0) / 3,
+            "short_word": _lengths_meant(arcs, vocabulary) < 4,
+            "vowels": _sums(vowel, first, last) / 2 - 1,
+            "stresses": _sums(vowel * np.exp(hints[:, STRONG]), first, last) - 1,
+            "strangeness": (strangeness / (length + 1) - 2.7) * (length > 1),
+            "pace": np.log((times[last - 1, 1] - times[first, 0]).clip(0.01) / length / 0.09),
+            "pause_before": paused[first],
+            "pause_after": paused[last],
+            "alone": paused[first] * paused[last],
+            "pause_within": _sums(paused, first + 1, last),
+            "begins": _soft(begins[first]),
+            "next_begins": _soft(begins[last]),
+            "parting": _soft(2 * parting_costs(slots, arcs)),
+            "unsure": _sums(doubt, first, last),
+            "shaky": _sums(np.exp(-margin / 3), first, last),
+            "unsure_around": 5 * uniform_filter1d(doubt, _AROUND)[(first + last) // 2],
+        }
+    )
 
 
-def _doubt(evidence: Evidence, first: int, last: int) -> float:
-    return float(-evidence.sequence[first:last].max(axis=1).sum())
+def _lengths_meant(arcs: Arcs, vocabulary: Vocabulary) -> np.ndarray:
+    return np.where(arcs.entry >= 0, vocabulary.lengths[arcs.entry], arcs.last - arcs.first)
 
 
-def _soft(nats: float) -> float:
-    return float(np.arcsinh(np.clip(nats, -_FAR, 3 * _FAR) / 3))
+def _sums(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    totals = np.r_[0, np.cumsum(values)]
+    return totals[last] - totals[first]
+
+
+def _least_in_span(arcs: Arcs, values: np.ndarray) -> np.ndarray:
+    """The arcs must be in order of their spans."""
+    opens = np.r_[True, (np.diff(arcs.first) != 0) | (np.diff(arcs.last) != 0)]
+    return np.minimum.reduceat(values, np.flatnonzero(opens))[opens.cumsum() - 1]
+
+
+def _soft(nats: np.ndarray) -> np.ndarray:
+    return np.arcsinh(nats / 3)

@@ -3,7 +3,7 @@
 Costs are negative natural logarithms of probabilities.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -23,6 +23,7 @@ SYMBOL_OF = np.array([INDEX[sound.rstrip("0")] for sound in SOUNDS])  # as the r
 _NUMBER = {sound: number for number, sound in enumerate(SOUNDS)}
 RAREST = 16.0  # the most that a word in use costs; a rare name costs more
 _OWN_WORD = 10.0  # the cost of a word that the user added
+_SMOOTHING = 150  # counts that a pair of phones borrows from its second one
 
 
 def encode(pronunciations: Sequence[Phones]) -> np.ndarray:
@@ -37,10 +38,8 @@ class Vocabulary:
     """Node 0 is the tree's root. The children of a node are `first_child[node]` up to `first_child[node + 1]`, and
     the entries that end there are `first_entry[node]` up to `first_entry[node + 1]`, commonest first."""
 
-    def __init__(
-        self, own: Sequence[tuple[str, Phones]] = (), swapped: Mapping[str, Phones] | None = None
-    ) -> None:
-        """`own` are the user's words. `swapped` gives words other sounds in place of theirs, for training."""
+    def __init__(self, own: Sequence[tuple[str, Phones]] = ()) -> None:
+        """`own` are the user's words."""
         own = [(word, phones) for word, phones in own if len(phones) <= LONGEST]
         with np.load(FILE) as file:
             shipped = file["words"].tobytes().decode().split()
@@ -51,18 +50,23 @@ class Vocabulary:
             self._pairs, self._pair_costs = file["pair_steps"].cumsum(), file["pair_costs"] * STEP
             owners = np.r_[file["owner_steps"].cumsum(dtype=int), len(shipped) + np.arange(len(own))]
             sounds = np.r_[file["sounds"], encode([phones for _, phones in own])]
-        for word, phones in (swapped or {}).items():
-            sounds[owners == self.words.index(word)] = encode([phones])
-        self.phone_pairs = _phone_pairs(sounds)
+        self._triples = _triples(sounds[self.costs[owners] <= RAREST])
         ends = self._grow(sounds, self.costs[owners])
         order = np.lexsort((self.costs[owners], ends))
         self.owners, self.sounds = owners[order], sounds[order]
         self.lengths = np.count_nonzero(self.sounds, axis=1)
         self.first_entry = np.searchsorted(ends[order], np.arange(len(self.sound) + 1))
 
-    def pronunciation(self, entry: int) -> Phones:
-        """With a 0 on unstressed vowels."""
-        return tuple(SOUNDS[number] for number in self.sounds[entry] if number)
+    def word_of(self, entries: np.ndarray) -> np.ndarray:
+        """`unknown` for a negative entry."""
+        return np.where(entries < 0, self.unknown, self.owners[entries])
+
+    def strangeness(self, symbols: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """The cost of each run of these symbols as a new English word. It holds for runs of two or more."""
+        costs, symbols = self._triples, np.r_[symbols, 0]
+        within = np.r_[0, 0, 0, costs[symbols[:-2], symbols[1:-1], symbols[2:]].cumsum()]
+        begun = costs[0, 0, symbols[first]] + costs[0, symbols[first], symbols[first + 1]]
+        return begun + within[last] - within[first + 2] + costs[symbols[last - 2], symbols[last - 1], 0]
 
     def cost_after(self, previous: np.ndarray, words: np.ndarray) -> np.ndarray:
         """The cost of each word after each previous one. The arrays broadcast."""
@@ -89,12 +93,16 @@ class Vocabulary:
         return at
 
 
-def _phone_pairs(sounds: np.ndarray) -> np.ndarray:
-    """[SYMBOLS, SYMBOLS]: the cost of one phone after another within a word, with 0 for its edge."""
-    symbols = SYMBOL_OF[np.pad(sounds[::4], ((0, 0), (1, 0)))]
-    pairs = (symbols[:, :-1] * len(SYMBOLS) + symbols[:, 1:]).ravel()
-    counts = np.bincount(pairs[pairs > 0], minlength=len(SYMBOLS) ** 2).reshape(len(SYMBOLS), -1) + 3.0
-    return -np.log(counts / counts.sum(axis=1, keepdims=True))
+def _triples(sounds: np.ndarray) -> np.ndarray:
+    """[SYMBOLS] * 3: the cost of a phone after two others within a word, with 0 for its edge."""
+    symbols, size = SYMBOL_OF[np.pad(sounds, ((0, 0), (2, 0)))], len(SYMBOLS)
+    pairs = symbols[:, 1:-1] * size + symbols[:, 2:]
+    counts = np.bincount((symbols[:, :-2] * size**2 + pairs)[pairs > 0], minlength=size**3).reshape(
+        (size,) * 3
+    )
+    after_one = counts.sum(axis=0) + 2.0
+    smoothed = counts + _SMOOTHING * after_one / after_one.sum(axis=1, keepdims=True)
+    return -np.log(smoothed / smoothed.sum(axis=2, keepdims=True))
 
 
 @lru_cache(maxsize=1)

@@ -12,7 +12,7 @@ from aphascope.engine.document.tiers import Interval
 from aphascope.engine.models.backbone import standardised
 from aphascope.engine.models.evidence import INDEX
 from aphascope.engine.models.frames import FINE_HOP, STRIDE
-from aphascope.engine.models.layers import LIMIT
+from aphascope.engine.models.layers import LIMIT, Standardise
 from aphascope.engine.models.model import Model
 from aphascope.engine.training.material import Response
 
@@ -51,14 +51,12 @@ def extract(model: Model, responses: Sequence[Response]) -> list[Clip]:
     """The recogniser's `standardise` must have been fitted."""
     clips = []
     features = raw_features(model, [response.utterance.samples for response in responses])
-    scale = model.recogniser.standardise.scale * _STEPS_PER_DEVIATION
-    shift = -model.recogniser.standardise.mean * scale
     for response, heard in zip(responses, features, strict=True):
         phones = response.utterance.phones
         words, aimed = model.config.words, response.target.split()
         clips.append(
             Clip(
-                features=torch.addcmul(shift, heard, scale).round_().clamp_(-127, 127).to("cpu", torch.int8),
+                features=compact(heard, model.recogniser.standardise),
                 frames=frame_labels(phones, len(heard)),
                 phones=[INDEX[phone.label] for phone in phones],
                 word=next((words.index(word) for word in aimed if word in words), len(words)),
@@ -66,6 +64,17 @@ def extract(model: Model, responses: Sequence[Response]) -> list[Clip]:
             )
         )
     return clips
+
+
+def compact(features: Tensor, standardise: Standardise) -> Tensor:
+    """Standardised, in int8."""
+    scale = standardise.scale * _STEPS_PER_DEVIATION
+    return (
+        torch.addcmul(-standardise.mean * scale, features, scale)
+        .round_()
+        .clamp_(-127, 127)
+        .to("cpu", torch.int8)
+    )
 
 
 def frame_labels(phones: Sequence[Interval], frames: int) -> Tensor:
@@ -77,7 +86,10 @@ def frame_labels(phones: Sequence[Interval], frames: int) -> Tensor:
 
 
 def stacked(clips: Sequence[Clip], columns: slice, dropout: float, dtype: torch.dtype) -> Tensor:
-    """Standardised features, of which each clip loses a random share throughout."""
-    features = torch.stack([clip["features"][:, columns] for clip in clips]).to(dtype)
-    kept = torch.rand(len(clips), 1, features.shape[2]) >= dropout
-    return features.mul_((kept / (1 - dropout) / _STEPS_PER_DEVIATION).to(dtype))
+    return thinned(torch.stack([clip["features"][:, columns] for clip in clips]), dropout, dtype)
+
+
+def thinned(features: Tensor, dropout: float, dtype: torch.dtype) -> Tensor:
+    """From `compact` back to standardised features, of which each clip loses a random share throughout."""
+    kept = torch.rand(len(features), 1, features.shape[2]) >= dropout
+    return features.to(dtype).mul_((kept / (1 - dropout) / _STEPS_PER_DEVIATION).to(dtype))

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -11,12 +12,14 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from aphascope.engine.models.aqformer import pool
+from aphascope.engine.models.device import Device
 from aphascope.engine.models.evidence import SYMBOLS, log_likelihoods
 from aphascope.engine.models.model import Model
 from aphascope.engine.training.features import Clip, stacked
 
 BATCH_FRAMES = 3600
 RATE = 2e-3  # of learning, at its peak
+Batch = TypeVar("Batch")
 
 
 def train_recogniser(model: Model, clips: Sequence[Clip], epochs: int) -> None:
@@ -35,8 +38,8 @@ def train_recogniser(model: Model, clips: Sequence[Clip], epochs: int) -> None:
         times = functional.nll_loss(frames.flatten(0, 1), _labels(batch, frames).flatten(), reduction="sum")
         return (5 * phones + times / 2) / BATCH_FRAMES
 
-    with _on_standardised(head):
-        _fit(model, head, loss, clips, epochs, "Recogniser")
+    with on_standardised(head):
+        fit(device, head, loss, _batches(clips, epochs), "Recogniser")
 
 
 def train_aqformer(model: Model, clips: Sequence[Clip], epochs: int) -> None:
@@ -61,8 +64,8 @@ def train_aqformer(model: Model, clips: Sequence[Clip], epochs: int) -> None:
         sounds = functional.cross_entropy(phones(hidden).float().flatten(0, 1), labels, reduction="sum")
         return (60 * naming + sounds / 2) / BATCH_FRAMES
 
-    with _on_standardised(head):
-        _fit(model, nn.ModuleList([head, phones]), loss, clips, epochs, "AQFormer")
+    with on_standardised(head):
+        fit(device, nn.ModuleList([head, phones]), loss, _batches(clips, epochs), "AQFormer")
 
 
 def _labels(batch: Sequence[Clip], like: Tensor) -> Tensor:
@@ -70,7 +73,7 @@ def _labels(batch: Sequence[Clip], like: Tensor) -> Tensor:
 
 
 @contextmanager
-def _on_standardised(head: nn.Module) -> Iterator[None]:
+def on_standardised(head: nn.Module) -> Iterator[None]:
     """The cached features are standardised already."""
     own, head.standardise = head.standardise, nn.Identity()
     head.requires_grad_(True).train()
@@ -81,7 +84,11 @@ def _on_standardised(head: nn.Module) -> Iterator[None]:
         head.requires_grad_(False).eval()
 
 
-def _batches(clips: Sequence[Clip]) -> list[list[Clip]]:
+def _batches(clips: Sequence[Clip], epochs: int) -> list[list[Clip]]:
+    return [batch for _ in range(epochs) for batch in _epoch(clips)]
+
+
+def _epoch(clips: Sequence[Clip]) -> list[list[Clip]]:
     by_length = defaultdict(list)
     for clip in random.sample(clips, len(clips)):
         by_length[len(clip["features"])].append(clip)
@@ -90,20 +97,14 @@ def _batches(clips: Sequence[Clip]) -> list[list[Clip]]:
     return random.sample(batches, len(batches))
 
 
-def _fit(
-    model: Model,
-    head: nn.Module,
-    loss: Callable[[Sequence[Clip]], Tensor],
-    clips: Sequence[Clip],
-    epochs: int,
-    name: str,
+def fit(
+    device: Device, head: nn.Module, loss: Callable[[Batch], Tensor], batches: Sequence[Batch], name: str
 ) -> None:
     optimiser = torch.optim.AdamW(head.parameters(), RATE, betas=(0.9, 0.98), weight_decay=0.1, fused=True)
-    batches = [batch for _ in range(epochs) for batch in _batches(clips)]
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 60, 1, 1.2 * (1 - step / len(batches)))
     )
-    device, recent = model.device, 0.0
+    recent = 0.0
     for batch in (bar := tqdm(batches, name, mininterval=5)):
         with torch.autocast(device.torch.type, torch.bfloat16, enabled=device.dtype == torch.bfloat16):
             value = loss(batch)

@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from aphascope.engine.training.material import Response, Vocabulary
 from aphascope.engine.training.voices import Voice, espeak, festival, flite, piper
 
 CORPORA = ("read", "learners")
-VALIDATION_EVERY = 10  # every tenth speaker of a train split is kept for validation
+_VALIDATION = slice(5, None, 10)  # every tenth speaker of a train split
 SHARD = 500  # scripted responses in a job
 
 # Festival is kept for testing, and so are the two flite voices that share a speaker with it.
@@ -43,24 +44,18 @@ def gather(speech: Path, work: Path) -> tuple[dict[str, list[Response]], dict[st
         def start(name: str, make: Callable[..., Any], *arguments: Any) -> Future[Any]:
             return pool.submit(kept, work / f"{name}.pkl", partial(make, *arguments))
 
-        aligning = {}
-        for corpus in CORPORA:
-            entries = [entry for entry in read_manifest(speech / f"{corpus}.tsv") if entry.split == "train"]
-            aligning[corpus] = [
-                start(f"{corpus}-{speaker}", align, [entry for entry in entries if entry.speaker == speaker])
-                for speaker in sorted({entry.speaker for entry in entries})
-            ]
+        aligning = {
+            (corpus, held): pool.submit(aligned, speech, work, corpus, held)
+            for corpus in CORPORA
+            for held in (False, True)
+        }
         shards = [(group, shard) for group, count in SHARDS.items() for shard in range(count)]
         synthesising = [start(f"{g}-{n}", _synthesise, speech, g, seed) for seed, (g, n) in enumerate(shards)]
-        for corpus, jobs in aligning.items():
-            aligned = [job.result() for job in tqdm(jobs, f"Aligning {corpus}")]
-            for side, held in ((train, False), (validation, True)):
-                sentences = [
-                    s for i, own in enumerate(aligned) if (i % VALIDATION_EVERY == 5) == held for s in own
-                ]
-                side[corpus] = material.real(sentences, seed=0)
-                voices, count = material.spliced_voices(sentences), 200 if held else SPLICED[corpus]
-                side[f"spliced-{corpus}"] = material.scripted(voices, vocabulary(speech), count, seed=count)
+        for (corpus, held), job in tqdm(aligning.items(), "Aligning"):
+            side, sentences = validation if held else train, [*chain(*job.result())]
+            side[corpus] = material.real(sentences, seed=0)
+            voices, count = material.spliced_voices(sentences), 200 if held else SPLICED[corpus]
+            side[f"spliced-{corpus}"] = material.scripted(voices, vocabulary(speech), count, seed=count)
         for (group, _), job in zip(shards, tqdm(synthesising, "Synthesising"), strict=True):
             (validation if group == "validation" else train).setdefault(group, []).extend(job.result())
     return train, validation
@@ -70,6 +65,22 @@ def gather(speech: Path, work: Path) -> tuple[dict[str, list[Response]], dict[st
 def vocabulary(speech: Path) -> Vocabulary:
     entries = [entry for entry in read_manifest(speech / "read.tsv") if entry.split == "train"]
     return Vocabulary(Lexicon(), [word for entry in entries for word in target_words(entry.target)])
+
+
+def speakers(manifest: Path, validation: bool) -> dict[str, list[Entry]]:
+    """The train split's recordings by speaker: of those that are kept for validation, or of the others."""
+    entries = [entry for entry in read_manifest(manifest) if entry.split == "train"]
+    names = sorted({entry.speaker for entry in entries})
+    chosen = [name for name in names if (name in names[_VALIDATION]) == validation]
+    return {name: [entry for entry in entries if entry.speaker == name] for name in chosen}
+
+
+def aligned(speech: Path, work: Path, corpus: str, validation: bool) -> list[list[Sentence]]:
+    """Each of those speakers' sentences."""
+    return [
+        kept(work / f"{corpus}-{name}.pkl", partial(align, entries))
+        for name, entries in speakers(speech / f"{corpus}.tsv", validation).items()
+    ]
 
 
 def align(entries: list[Entry]) -> list[Sentence]:

@@ -14,6 +14,7 @@ from aphascope.engine.models.frames import RATE
 from aphascope.engine.phonology.inventory import VOWELS, without_stress
 from aphascope.engine.training.corpus import Sentence
 from aphascope.engine.training.utterance import Utterance
+from aphascope.engine.training.voices import BREAK
 
 _SILENCE = ""
 _OVERLAP = 64  # samples of cross-fade on each side of a join
@@ -41,6 +42,7 @@ class SplicedVoice:
             self._places[label].append(index)
 
     def __call__(self, phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
+        phones = [phone for phone in phones if phone != BREAK]
         labels = (_SILENCE, *without_stress(phones), _SILENCE)
         stressed = (False, *(phone[-1] in "12" for phone in phones), False)
         if not all(label in self._places for label in labels):

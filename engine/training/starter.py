@@ -116,7 +116,7 @@ def _untrained(work: Path) -> Model:
     return Model.load(work / "untrained")
 
 
-def _keep(path: Path, make: Callable[[], object]) -> Path:
+def keep(path: Path, make: Callable[[], object]) -> Path:
     if not path.exists():
         data = io.BytesIO()
         torch.save(make(), data)
@@ -125,7 +125,7 @@ def _keep(path: Path, make: Callable[[], object]) -> Path:
 
 
 def _extract(responses: Sequence[Response], babble: Sequence[Utterance], work: Path, number: int) -> None:
-    _keep(
+    keep(
         _shard(work, number),
         lambda: features.extract(_untrained(work), _augmented(responses, babble, number)),
     )
@@ -151,7 +151,7 @@ def _train(name: str, work: Path) -> Path:
             )
         return model.get_submodule(name).state_dict()
 
-    return _keep(work / f"{name}.pt", trained)
+    return keep(work / f"{name}.pt", trained)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,14 @@ _SPELLINGS = {
         "Z z z,ZH ʒ Z"
     ).split(",")
 }
+# X-SAMPA as Pico reads it, where that is not the phone in lower case.
+_PICO = dict(
+    entry.split()
+    for entry in (  # noqa: SIM905
+        r"AA A:,AE {,AH V,AH0 @,AO O:,AW a_U,AY a_I,EH E,ER 3`:,ER0 @`,EY e_I,IH I,IY i:,OW o_U,OY O_I,UH U,"
+        r"UW u:,CH t_S,DH D,HH h,JH d_Z,NG N,R r\\,SH S,TH T,Y j,ZH Z"
+    ).split(",")
+)
 _ESPEAK_VARIANTS = ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "klatt", "klatt2", "Annie", "max")
 
 
@@ -62,6 +70,17 @@ def espeak(phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
     return _aligned(samples, phones, "espeak")
 
 
+def pico(phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
+    def spelled(syllable: Sequence[str]) -> str:
+        stress = "".join({"1": r"\"", "2": "%"}.get(phone[-1], "") for phone in syllable)
+        return stress + "".join(_PICO.get(p, _PICO.get(p.rstrip("012"), p.lower())) for p in syllable)
+
+    words = " ".join(f'<phoneme ph="{".".join(map(spelled, _syllables(w)))}"/>' for w in _words(phones))
+    text = f'<speed level="{rng.integers(70, 105)}">{words}.</speed>'
+    samples, _ = _run(lambda wav: ["pico2wave", "-w", wav, text])
+    return _aligned(samples, phones, "pico")
+
+
 def flite(name: str) -> Voice:
     def say(phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
         phones = [phone for phone in phones if phone != BREAK]
@@ -79,7 +98,7 @@ def festival(name: str) -> Voice:
     def say(phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
         words = {f"zorb{'a' * number}": word for number, word in enumerate(_words(phones))}
         entries = "".join(
-            f'(lex.add.entry \'("{key}" nil ({_syllables(word)})))' for key, word in words.items()
+            f'(lex.add.entry \'("{key}" nil ({_in_scheme(word)})))' for key, word in words.items()
         )
         phones = [phone for phone in phones if phone != BREAK]
         script = (
@@ -99,13 +118,18 @@ def _words(phones: Sequence[str]) -> list[list[str]]:
     return [list(word) for parted, word in groupby(phones, BREAK.__eq__) if not parted]
 
 
-def _syllables(phones: Sequence[str]) -> str:
-    """In Festival's notation. Each vowel closes a syllable, and the last one keeps the consonants after it."""
+def _syllables(phones: Sequence[str]) -> list[Sequence[str]]:
+    """Each vowel closes a syllable, and the last one keeps the consonants after it."""
     ends = [index + 1 for index, phone in enumerate(phones) if phone[-1].isdigit()][:-1]
+    return [phones[first:last] for first, last in pairwise([0, *ends, len(phones)])]
+
+
+def _in_scheme(phones: Sequence[str]) -> str:
+    """A word in Festival's notation."""
     syllables = []
-    for first, last in zip([0, *ends], [*ends, len(phones)], strict=True):
-        names = " ".join("ax" if p == "AH0" else p.rstrip("012").lower() for p in phones[first:last])
-        syllables.append(f"(({names}) {int(any(p[-1] in '12' for p in phones[first:last]))})")
+    for syllable in _syllables(phones):
+        names = " ".join("ax" if p == "AH0" else p.rstrip("012").lower() for p in syllable)
+        syllables.append(f"(({names}) {int(any(p[-1] in '12' for p in syllable))})")
     return " ".join(syllables)
 
 

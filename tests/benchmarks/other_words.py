@@ -12,7 +12,6 @@ import numpy as np
 
 from aphascope.engine.analysis import Analyzer
 from aphascope.engine.document.settings import Settings
-from aphascope.engine.formats.manifest import read_manifest
 from aphascope.engine.models import other_words
 from aphascope.engine.models.hearing import hear
 from aphascope.engine.naming.targets import BNT_WORDS
@@ -20,16 +19,15 @@ from aphascope.engine.paraphasia.words import attempt_phones, is_real, reading_o
 from aphascope.engine.phonology.inventory import without_stress
 from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training.scripts import mutate
-from aphascope.engine.training.sources import VALIDATION_EVERY, align
+from aphascope.engine.training.sources import align, speakers
 from aphascope.engine.training.splicing import SplicedVoice
 
 EACH = 50
 manifest, model = (*sys.argv[1:], None)[:2]
 lexicon, rng, inference = Lexicon(), np.random.default_rng(0), Analyzer(model and Path(model)).load()
-entries = [entry for entry in read_manifest(manifest) if entry.split == "train"]
 clips = {"real": [], "non-word": []}
-for speaker in sorted({entry.speaker for entry in entries})[5::VALIDATION_EVERY]:
-    sentences = align([entry for entry in entries if entry.speaker == speaker])
+for entries in speakers(manifest, validation=True).values():
+    sentences = align(entries)
     voice = SplicedVoice(sentences)
     final = [
         (word, sentence.utterance.samples[int(word.start * 16000) : int((word.end + 0.05) * 16000)])

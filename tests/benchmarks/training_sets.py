@@ -19,7 +19,7 @@ from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training.augment import add_noise, coloured_noise
 from aphascope.engine.training.corpus import align_entry, pieces
 from aphascope.engine.training.scripts import draw_script, perform
-from aphascope.engine.training.sources import VALIDATION_EVERY
+from aphascope.engine.training.sources import speakers
 from aphascope.engine.training.voices import espeak, flite, piper
 
 # Each voice's split, and how often it says each word.
@@ -54,7 +54,7 @@ def corrections(manifest):
     The speakers that train are those that the starter only validated on. Of a test speaker, six sentences count.
     """
     entries, lexicon, rng = read_manifest(manifest), Lexicon(), np.random.default_rng(0)
-    unheard = sorted({entry.speaker for entry in entries if entry.split == "train"})[5::VALIDATION_EVERY]
+    unheard = list(speakers(manifest, validation=True))
     sides = dict.fromkeys(unheard, "train") | dict.fromkeys(unheard[2::5], "validation")
     sides |= {entry.speaker: "test" for entry in entries if entry.split == "test"}
     for speaker, split in sides.items():

@@ -22,7 +22,6 @@ from aphascope.engine.ddk.spectra import BANDS
 from aphascope.engine.ddk.tasks import SYLLABLES, TASKS
 from aphascope.engine.ddk.training.material import Voices, lesson
 from aphascope.engine.formats.atomic import write_atomically
-from aphascope.engine.formats.manifest import read_manifest
 from aphascope.engine.models.device import EXACT_CPU, Device, best_device
 from aphascope.engine.models.frames import RATE
 from aphascope.engine.training import sources
@@ -56,13 +55,10 @@ def gather(speech: Path, work: Path, validation: bool = False) -> Voices:
     work.mkdir(parents=True, exist_ok=True)
     voices = Voices()
     for corpus in sources.CORPORA:
-        entries = [entry for entry in read_manifest(speech / f"{corpus}.tsv") if entry.split == "train"]
-        for index, speaker in enumerate(sorted({entry.speaker for entry in entries})):
-            if (index % sources.VALIDATION_EVERY == 5) == validation:
-                align = partial(sources.align, [entry for entry in entries if entry.speaker == speaker])
-                said = [s.utterance for s in sources.kept(work / f"{corpus}-{speaker}.pkl", align)]
-                voices.real += _repertoire(said)
-                voices.sentences += said[:: 1 if corpus == "learners" else 2]
+        for sentences in sources.aligned(speech, work, corpus, validation):
+            said = [sentence.utterance for sentence in sentences]
+            voices.real += _repertoire(said)
+            voices.sentences += said[:: 1 if corpus == "learners" else 2]
     for group, count in {} if validation else RECITALS.items():
         for number in range(len(sources.VOICES[group])):
             runs = sources.kept(work / f"ddk-{group}-{number}.pkl", partial(_recitals, group, number, count))

@@ -11,10 +11,11 @@ import torch
 
 from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.formats.manifest import Entry
-from aphascope.engine.models.config import CARD, STARTER
-from aphascope.engine.models.model import Model
+from aphascope.engine.models.config import CARD
+from aphascope.engine.models.device import best_device
 from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.problems import Problem, Progress
+from aphascope.engine.screening.encoders import Encoders
 from aphascope.engine.screening.learning import clustering, probing
 from aphascope.engine.screening.learning.autoencoder import train_autoencoder
 from aphascope.engine.screening.methods import PAPER, weights_path
@@ -63,7 +64,7 @@ def build(
         raise Problem(
             f"too little speech: two words at least must each be said {clustering.FEWEST} times or more"
         )
-    model, rng = Model.load(STARTER, progress=progress), np.random.default_rng(seed)
+    encoders, rng = Encoders(best_device(), (), progress), np.random.default_rng(seed)
     common = [word for word, _ in Counter(labels.tolist()).most_common()]
     probes = probing.draw_probes(common, spliced_voices(sentences), rng)
     report: dict[str, Any] = {
@@ -76,7 +77,7 @@ def build(
     for method in methods:
         torch.manual_seed(seed)
         embedder: Embedder = AudioWord2Vec() if method == PAPER else BackboneEmbedder()
-        words, trained = _frames(embedder, model, sentences, progress), {}
+        words, trained = _frames(embedder, encoders, sentences, progress), {}
         if isinstance(embedder, BackboneEmbedder):
             embedder.fit([words[index] for index in used])
         else:
@@ -90,7 +91,7 @@ def build(
         clusters = clustering.calibrated(clusters, embeddings[held], labels[held].tolist())
         ClusterJudge(embedder, clusters).write(weights_path(method, out))
         progress("Probing", None)
-        report["methods"][method] = trained | facts | probing.probe(embedder, model, probes)
+        report["methods"][method] = trained | facts | probing.probe(embedder, encoders, probes)
     write_atomically(out / CARD, card(report).encode())
     return report
 
@@ -120,11 +121,11 @@ def _held_out(sentences: Sequence[Sentence]) -> np.ndarray:
 
 
 def _frames(
-    embedder: Embedder, model: Model, sentences: Sequence[Sentence], progress: Progress
+    embedder: Embedder, encoders: Encoders, sentences: Sequence[Sentence], progress: Progress
 ) -> list[np.ndarray]:
     words = []
     for done, sentence in enumerate(sentences):
         progress("Hearing the words", done / len(sentences))
         times = [word[:2] for word, ok in zip(sentence.words, sentence.trusted, strict=True) if ok]
-        words += embedder.cut(Passage(model, sentence.utterance.samples.astype(np.float32)), times)
+        words += embedder.cut(Passage(encoders, sentence.utterance.samples.astype(np.float32)), times)
     return words

@@ -10,8 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from aphascope.engine.models.model import Model
 from aphascope.engine.phonology.lexicon import Lexicon
+from aphascope.engine.screening.encoders import Encoders
 from aphascope.engine.screening.learning.scripted import moved, neologism
 from aphascope.engine.screening.methods.clusters import Embedder
 from aphascope.engine.screening.passages import Passage
@@ -42,7 +42,7 @@ def draw_probes(words: Sequence[str], voices: Sequence[Voice], rng: np.random.Ge
     return probes
 
 
-def probe(embedder: Embedder, model: Model, probes: Sequence[Probe]) -> dict[str, float | None]:
+def probe(embedder: Embedder, encoders: Encoders, probes: Sequence[Probe]) -> dict[str, float | None]:
     """Each task's accuracy over five folds, where chance is 0.5. None where the speech gave too few words."""
     if len(probes) < 8 * _FOLDS:
         return dict.fromkeys(TASKS)
@@ -51,7 +51,7 @@ def probe(embedder: Embedder, model: Model, probes: Sequence[Probe]) -> dict[str
         spaced = [part for one in probes[first : first + 8] for part in (one.utterance, silence(0.1))]
         edges = np.cumsum([0, *(part.duration for part in spaced)])
         words += embedder.cut(
-            Passage(model, join(spaced).samples), list(zip(edges[:-1:2], edges[1::2], strict=True))
+            Passage(encoders, join(spaced).samples), list(zip(edges[:-1:2], edges[1::2], strict=True))
         )
     embeddings, tasks = embedder.embed(words), np.array([one.task for one in probes])
     classifier, folds = make_pipeline(StandardScaler(), SVC(C=10)), StratifiedKFold(_FOLDS)

@@ -1,7 +1,7 @@
 """Synthetic speech with scripted paraphasias, in sentences and alone: a folder of recordings and its manifest.
 
 python -m aphascope.engine.screening.learning.scripted test FOLDER
-python -m aphascope.engine.screening.learning.scripted {train,validation} FOLDER --texts MANIFEST...
+python -m aphascope.engine.screening.learning.scripted validation FOLDER --texts MANIFEST...
 """
 
 import argparse
@@ -27,7 +27,7 @@ from aphascope.engine.screening.words import KINDS, PHONEMIC
 from aphascope.engine.training.augment import add_noise, coloured_noise
 from aphascope.engine.training.scripts import Phones, mutate
 from aphascope.engine.training.sources import VOICES
-from aphascope.engine.training.voices import BREAK, Voice, flite, piper
+from aphascope.engine.training.voices import BREAK, Voice, festival, flite
 from aphascope.resources import FOLDER
 
 CORRECT = KINDS[0]
@@ -55,10 +55,9 @@ class Said(NamedTuple):
     phones: Phones
 
 
-# The starter has heard the voices of `train` alone. Nothing is tuned on those of `test`, or on its sentences.
+# No weight has heard these voices. Settings are chosen on `validation`, and nothing on `test` or its sentences.
 SETS = {
-    "train": Recipe(1103, [*VOICES["piper"], *VOICES["flite"] * 2, *VOICES["espeak"] * 3], 220, 330),
-    "validation": Recipe(1102, [*VOICES["validation"] * 5, piper("cori", "en_GB", "high")], 200, 300),
+    "validation": Recipe(1102, [festival(f"us{number}_mbrola") for number in (1, 2, 3)], 240, 300),
     "test": Recipe(1101, [*VOICES["test"], flite("slt"), flite("kal16")], 160, 300),
 }
 
@@ -114,15 +113,18 @@ def neologism(phones: Phones, rng: np.random.Generator) -> Phones:
         if (
             all(first != second for first, second in pairwise(plain))
             and 2 * phoneme_edits(target, plain) > max(len(target), len(plain))
-            and all(phoneme_edits(plain, word) > 1 for word in _sounds() if abs(len(word) - len(plain)) < 2)
+            and far_from_words(plain)
         ):
             return tuple(said)
 
 
-def script(
-    words: Sequence[str], shares: Sequence[float], lexicon: Lexicon, rng: np.random.Generator
-) -> list[Said]:
-    said = []
+def far_from_words(plain: Phones) -> bool:
+    """Two edits or more from any word in use."""
+    return all(phoneme_edits(plain, word) > 1 for word in _sounds() if abs(len(word) - len(plain)) < 2)
+
+
+def script(words: Sequence[str], lexicon: Lexicon, rng: np.random.Generator) -> list[Said]:
+    said, shares = [], _ALONE if len(words) == 1 else _IN_SENTENCES
     for word in words:
         right = lexicon.pronunciations(word)[0]
         kind = str(rng.choice(KINDS, p=shares)) if len(right) >= _SHORTEST else CORRECT
@@ -153,13 +155,13 @@ def speak(
 def write_set(name: str, folder: Path, texts: Sequence[Path] = ()) -> Path:
     """Returns the manifest. Its `words` column has the start, end and kind of each word."""
     recipe, lexicon, rows = SETS[name], Lexicon(), []
-    rng, sentences = np.random.default_rng(recipe.seed), _sentences(texts, lexicon)
+    rng, sentences = np.random.default_rng(recipe.seed), sentences_of(texts, lexicon)
     order = rng.permutation(len(sentences))
     folder.mkdir(parents=True, exist_ok=True)
     for number in trange(recipe.sentences + recipe.alone, desc="Synthesising", disable=None):
         alone = number >= recipe.sentences
         words = [noun(rng)] if alone else sentences[order[number % len(order)]]
-        said = script(words, _ALONE if alone else _IN_SENTENCES, lexicon, rng)
+        said = script(words, lexicon, rng)
         tries = (speak(said, recipe.voices[int(rng.integers(len(recipe.voices)))], rng) for _ in range(4))
         if spoken := next(filter(None, tries), None):
             samples, timed, speaker = spoken
@@ -176,7 +178,7 @@ def noun(rng: np.random.Generator) -> str:
     return pool[rng.integers(len(pool))]
 
 
-def _sentences(texts: Sequence[Path], lexicon: Lexicon) -> list[list[str]]:
+def sentences_of(texts: Sequence[Path], lexicon: Lexicon) -> list[list[str]]:
     """The test's own, or the first words of the transcripts in these manifests' train splits."""
     if not texts:
         return [

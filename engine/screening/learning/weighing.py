@@ -1,111 +1,71 @@
-"""Rebuild the weights of the signs:  python -m aphascope.engine.screening.learning.weighing SPEECH WORK
+"""Fitting the scales, so that the paths which agree with the truth take most of a lattice's odds."""
 
-SPEECH holds read.tsv and learners.tsv with their recordings. WORK keeps the scripted sets.
-"""
-
-import argparse
+import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
-from tqdm import tqdm
+import torch
+from torch import Tensor
+from tqdm import trange
 
-from aphascope.engine.analysis import Analyzer
-from aphascope.engine.document.tiers import Interval
-from aphascope.engine.formats.audio import open_audio
-from aphascope.engine.formats.manifest import Entry, read_manifest
-from aphascope.engine.phonology.lexicon import Lexicon, target_words
-from aphascope.engine.screening.learning.scoring import most_shared, truth_of
-from aphascope.engine.screening.learning.scripted import script, write_set
-from aphascope.engine.screening.methods.lexicon import Scales, heard_as
-from aphascope.engine.screening.reading import Reading
-from aphascope.engine.screening.screener import readings
-from aphascope.engine.screening.search import cut_into_words
-from aphascope.engine.screening.signs import signs
-from aphascope.engine.screening.vocabulary import RAREST, Vocabulary
-from aphascope.engine.screening.words import KINDS, PHONEMIC
-from aphascope.engine.training.sources import CORPORA, VALIDATION_EVERY
+from aphascope.engine.models.evidence import Evidence
+from aphascope.engine.models.frames import HOP
+from aphascope.engine.screening.head import Heard
+from aphascope.engine.screening.lattice import Lattice
+from aphascope.engine.screening.learning.lessons import UNMARKED, Taught
+from aphascope.engine.screening.scales import Scales, table
+from aphascope.engine.screening.search import search
+from aphascope.engine.screening.slots import slots_of
+from aphascope.engine.screening.vocabulary import Vocabulary
+from aphascope.engine.screening.words import KINDS
 
-# The weights of each kind. Synthesisers mispronounce many words that they are given correctly, so those count less.
-_SYNTHETIC, _REAL, _MADE_WRONG = (0.7, 1.0, 1.5), (1.8, 0, 0), (0, 0.4, 0)
+_WRONG_KIND, _WRONG_CUT = 2.0, 1.0  # nats against a path, for each phone and for each word boundary
+_BATCH, _RATE, _DECAY = 32, 1e-2, 0.05
 
 
 class Example(NamedTuple):
-    signs: dict[str, float]
-    kind: int
-    weight: float
+    lattice: Lattice
+    scores: Tensor
+    signs: Tensor
+    faults: Tensor  # [arcs, KINDS]: how far each is from the truth, in nats
 
 
-def entries(speech: Path, work: Path) -> list[Entry]:
-    """The scripted training set, and the readers whom the starter never learned from."""
-    manifest = work / "train" / "train.tsv"
-    if not manifest.exists():
-        write_set("train", manifest.parent, [speech / f"{corpus}.tsv" for corpus in CORPORA])
-    read = [entry for entry in read_manifest(speech / "read.tsv") if entry.split == "train"]
-    unheard = sorted({entry.speaker for entry in read})[VALIDATION_EVERY // 2 :: VALIDATION_EVERY]
-    return read_manifest(manifest) + [entry for entry in read if entry.speaker in unheard][::2]
+def examples(heard: Heard, passage: Taught, vocabulary: Vocabulary) -> Iterator[Example]:
+    """One for each lesson in which a phone was heard."""
+    last, evidence = 0, heard.evidence
+    for length, _ in passage["lessons"]:
+        first, last = last, last + length
+        own = Evidence(evidence.sequence[first:last], evidence.frames[2 * first : 2 * last])
+        marks = passage["marks"][first:last].numpy()
+        if not (slots := slots_of(Heard(own, heard.hints[first:last]), length * HOP)):
+            continue
+        found, spoken = search(slots, vocabulary), np.flatnonzero(marks[:, 0] != UNMARKED)
+        middles = np.array([start + end for start, end, _ in slots.phones]) / 2 / HOP - 0.5
+        frames = np.abs(spoken - middles[:, None]).argmin(axis=1)
+        begins, kinds = marks[spoken, 0], marks[spoken, 2].clip(0)[frames]
+        cut = np.diff(np.cumsum(np.diff(begins, prepend=0) > 0)[frames], prepend=-1) > 0
+        wrong = np.pad((kinds[:, None] != np.arange(len(KINDS))).cumsum(axis=0), ((1, 0), (0, 0)))
+        arcs, cuts = found.arcs, cut.cumsum()
+        miscut = cuts[arcs.last - 1] - cuts[arcs.first] + ~cut[arcs.first]
+        faults = _WRONG_KIND * (wrong[arcs.last] - wrong[arcs.first]) + _WRONG_CUT * miscut[:, None]
+        yield Example(
+            found.lattice, torch.from_numpy(found.scores), table(found), torch.from_numpy(faults).float()
+        )
 
 
-def examples(reading: Reading, truth: Sequence[Interval], weights: Sequence[float]) -> Iterator[Example]:
-    """The words that were not heard as a word in use. Each kind has its weight, and one of 0 is left out."""
-    for stretch in reading.stretches:
-        under = most_shared(Interval(*reading.times(stretch)), truth)
-        kind = 0 if under is None else KINDS.index(truth[under].label)
-        if weights[kind] and heard_as(reading, stretch) > RAREST:
-            yield Example(signs(reading, stretch), kind, weights[kind])
-
-
-def made_wrong(heard: Sequence[tuple[Entry, Reading]], rng: np.random.Generator) -> Iterator[Example]:
-    """Paraphasias in real voices: change a word's sounds in the vocabulary, and whoever says it well says it wrong.
-    Without these, a real voice would itself be a sign of a correct word."""
-    lexicon = Lexicon()
-    said = sorted({word for entry, _ in heard for word in target_words(entry.target) if word in lexicon})
-    swapped = {
-        word.target: word.phones
-        for word in script(said, (0.5, 0.5, 0), lexicon, rng)
-        if word.kind == PHONEMIC
-    }
-    changed = Vocabulary(swapped=swapped)
-    for _, reading in heard:
-        known = reading.vocabulary
-        wrong = [
-            Interval(*reading.times(stretch), PHONEMIC)
-            for stretch in reading.stretches
-            if stretch.entry >= 0 and known.words[known.owners[stretch.entry]] in swapped
-        ]
-        again = replace(reading, stretches=cut_into_words(reading.slots, changed), vocabulary=changed)
-        yield from examples(again, wrong, _MADE_WRONG)
-
-
-def gathered(heard: Sequence[tuple[Entry, Reading]]) -> list[Example]:
-    taught = list(made_wrong([pair for pair in heard if not truth_of(pair[0])], np.random.default_rng(0)))
-    for entry, reading in heard:
-        truth = truth_of(entry) or []
-        taught += examples(reading, truth, _SYNTHETIC if truth else _REAL)
-    return taught
-
-
-def fit(taught: Sequence[Example]) -> Scales:
-    names = list(taught[0].signs)
-    table = np.array([[example.signs[name] for name in names] for example in taught])
-    network = MLPClassifier((16,), solver="lbfgs", alpha=8.0, max_iter=2000, random_state=0)
-    network.fit(
-        table, [example.kind for example in taught], sample_weight=[example.weight for example in taught]
-    )
-    return Scales(
-        names, *(np.vstack(layer) for layer in zip(network.coefs_, network.intercepts_, strict=True))
-    )
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("work", type=Path)
-    analyzer, listed = Analyzer(), tqdm(entries(**vars(parser.parse_args())), "Listening")
-    heard = (
-        (entry, reading) for entry in listed for _, reading in readings(analyzer, open_audio(entry.file))
-    )
-    fit(gathered(list(heard))).write()
+def fit(taught: Sequence[Example], epochs: int) -> Scales:
+    scales = Scales()
+    optimiser = torch.optim.AdamW(scales.parameters(), _RATE, weight_decay=_DECAY)
+    order = [example for _ in range(epochs) for example in random.sample(taught, len(taught))]
+    for done in trange(0, len(order), _BATCH, desc="Weighing", mininterval=5):
+        optimiser.param_groups[0]["lr"] = _RATE * (1 - done / len(order))
+        for example in order[done : done + _BATCH]:
+            odds = scales(example.signs)
+            both = example.scores + torch.stack([odds, odds - example.faults]).logsumexp(dim=2)
+            # The gradient of a lattice's log-odds by an arc's own is that arc's share.
+            shares = torch.from_numpy(np.exp(example.lattice.weigh(both.detach().numpy())[1]))
+            both.backward(shares * torch.tensor([[1], [-1]]))
+        optimiser.step()
+        optimiser.zero_grad()
+    return scales.requires_grad_(False)

@@ -1,6 +1,6 @@
 """The ways to judge the words of a passage. Importing this does not import torch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,9 @@ from aphascope.resources import FOLDER
 
 if TYPE_CHECKING:
     from aphascope.engine.screening.passages import Passage
-    from aphascope.engine.screening.reading import Reading
+    from aphascope.engine.screening.reading import Stretch
 
-Judge = Callable[["Passage", "Reading"], list[Word]]
+Judge = Callable[["Passage", Sequence["Stretch"]], list[Word]]
 
 SHIPPED = FOLDER / "screening"
 DEFAULT, PAPER = "lexicon", "audio-word2vec"

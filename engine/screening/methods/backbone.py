@@ -8,9 +8,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from aphascope.engine.models.config import STARTER, ModelConfig
 from aphascope.engine.models.layers import Standardise
-from aphascope.engine.problems import Problem
 from aphascope.engine.screening.methods import Judge, weights_path
 from aphascope.engine.screening.methods.clusters import ClusterJudge, Embedder
 from aphascope.engine.screening.passages import Passage
@@ -25,12 +23,9 @@ class BackboneEmbedder(Embedder):
         super().__init__()
         self.standardise = Standardise(_WIDTH * _PARTS)
         self.components = nn.Linear(_WIDTH * _PARTS, DIMENSIONS, bias=False)
-        self._backbone = ModelConfig.read(STARTER).backbone
 
     def frames(self, passage: Passage) -> np.ndarray:
-        if passage.model.config.backbone != self._backbone:
-            raise Problem(f"{passage.model.config.name}: the backbone method needs the starter's backbone")
-        return passage.features()
+        return passage.features[:, _WIDTH : 2 * _WIDTH].half().cpu().numpy()  # layer 9
 
     @torch.no_grad()
     def fit(self, words: Sequence[np.ndarray]) -> None:

@@ -16,7 +16,7 @@ from aphascope.engine.formats.atomic import write_atomically
 from aphascope.engine.models.frames import HOP
 from aphascope.engine.problems import Problem
 from aphascope.engine.screening.passages import Passage
-from aphascope.engine.screening.reading import Reading
+from aphascope.engine.screening.reading import Stretch
 from aphascope.engine.screening.words import NEOLOGISTIC, PHONEMIC, UNCERTAIN, UNFLAGGED, Word
 
 ALPHA, BETA, GAMMA, TOP = 0.75, 0.2, 0.5, 5
@@ -77,14 +77,14 @@ class ClusterJudge:
     embedder: Embedder
     clusters: Clusters
 
-    def __call__(self, passage: Passage, reading: Reading) -> list[Word]:
+    def __call__(self, passage: Passage, stretches: Sequence[Stretch]) -> list[Word]:
         embeddings = self.embedder.embed(
-            self.embedder.cut(passage, list(map(reading.times, reading.stretches)))
+            self.embedder.cut(passage, [(one.start, one.end) for one in stretches])
         )
         memberships = self.clusters.memberships(self.clusters.distances(embeddings))[:, :-1]
         return [
-            reading.word(stretch, rule(own), dict(zip(self.clusters.words, own, strict=True)))
-            for stretch, own in zip(reading.stretches, memberships, strict=True)
+            stretch.word(rule(own), dict(zip(self.clusters.words, own, strict=True)))
+            for stretch, own in zip(stretches, memberships, strict=True)
         ]
 
     def write(self, path: Path) -> None:

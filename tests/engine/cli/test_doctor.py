@@ -21,7 +21,8 @@ def test_it_names_what_is_missing_and_what_to_do(capsys, monkeypatch, user_folde
     found = checks(capsys)
     assert {"device", "model", "window", "recovery"} <= {check["name"] for check in found}
     models = [check for check in found if check["name"] == "model"]
-    assert len(models) == 3 and all("--download" in check["advice"] for check in models)
+    assert len(models) == 4 and all("--download" in check["advice"] for check in models[:3])
+    assert models[3]["ok"] and "whisper-small is for screening alone" in models[3]["found"]
     assert [check["ok"] for check in found if check["name"] in ("recovery", "cache")] == [True, False]
 
 
@@ -38,7 +39,11 @@ def test_a_machine_without_portaudio_is_told_which_package(monkeypatch):
 
 
 def test_copied_models_serve_a_machine_that_is_never_online(tmp_path, monkeypatch):
+    (tmp_path / "ears").mkdir()
+    for name in ("config.json", "model.safetensors"):
+        (tmp_path / "ears" / name).write_text("in place of a gigabyte")
+    monkeypatch.setattr(doctor.screening, "PUBLIC", [PublicModel(str(tmp_path / "ears"))])
     doctor.copy_models(tmp_path / "stick", tiny_model_folder(tmp_path))
     monkeypatch.setenv("APHASCOPE_MODELS", str(tmp_path / "stick"))
     assert doctor.MEANINGS.find() == tmp_path / "stick" / "all-MiniLM-L6-v2"
-    assert (tmp_path / "stick" / "backbone" / "model.safetensors").is_file()
+    assert all((tmp_path / "stick" / name / "model.safetensors").is_file() for name in ("backbone", "ears"))
