@@ -4,10 +4,13 @@ import shutil
 import numpy as np
 import pytest
 
-from aphascope.engine.analysis import Analyzer
 from aphascope.engine.document import operations
 from aphascope.engine.formats.audio import open_audio, write_wav
+from aphascope.engine.models.config import STARTER
+from aphascope.engine.models.evidence import INDEX, SYMBOLS
+from aphascope.engine.models.model import Model
 from aphascope.engine.record import Record
+from aphascope.engine.screening.ear import has_own_recogniser
 from aphascope.main import main
 from aphascope.resources import FOLDER
 
@@ -15,15 +18,8 @@ DEMO = FOLDER / "demo"
 SAID = ["synthetic-02-correct.wav", "synthetic-07-insertion.wav"]  # octopus, and "stripod"
 
 
-@pytest.fixture(scope="module")
-def inference():
-    return Analyzer().load()
-
-
 @pytest.fixture
-def run(capsys, monkeypatch, inference):
-    monkeypatch.setattr(Analyzer, "load", lambda *_: inference)
-
+def run(capsys):
     def command(*arguments):
         status = main([*map(str, arguments), "--json"])
         out, err = capsys.readouterr()
@@ -76,6 +72,20 @@ def test_all_methods_are_measured_on_the_same_words(run, tmp_path):
     methods = run("evaluate", "--task", "screen", tmp_path / "set.tsv")[1]["methods"]
     assert list(methods) == ["lexicon", "backbone", "audio-word2vec"]
     assert methods["lexicon"]["all"]["f1_phonemic"]["value"] == 1
+
+
+def test_a_lab_s_own_recogniser_says_which_phones_were_said(run, tmp_path):
+    def heard(folder):
+        result = run("screen", DEMO / SAID[0], "--model", folder, "--out", tmp_path / folder.stem / "out")[1]
+        return "".join(word["heard"] for word in result["recordings"][0]["words"])
+
+    model = Model.load(STARTER)
+    for layer in model.recogniser.output.parameters():
+        rows = layer.view(3, len(SYMBOLS), -1)
+        rows[:, [INDEX["K"], INDEX["G"]]] = rows[:, [INDEX["G"], INDEX["K"]]]
+    assert has_own_recogniser(model) and not has_own_recogniser(Model.load(STARTER))
+    model.save(tmp_path / "lab")
+    assert "k" in heard(STARTER) and "k" not in heard(tmp_path / "lab")
 
 
 def test_trained_clusters_screen_with_the_papers_method(run, shared, tmp_path, monkeypatch):

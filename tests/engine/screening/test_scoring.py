@@ -44,9 +44,8 @@ def test_a_mistyped_truth_is_refused():
 
 def test_scripted_errors_are_no_words_and_as_far_from_the_target_as_their_kind_says():
     lexicon = Lexicon()
-    said = scripted.script(
-        ["umbrella", "hospital", "kitten"] * 3, (0, 0.7, 0.3), lexicon, np.random.default_rng(1)
-    )
+    said = scripted.script(["umbrella", "hospital", "kitten"] * 6, lexicon, np.random.default_rng(1))
+    said = [word for word in said if word.kind != "correct"]
     assert {word.kind for word in said} == {"phonemic", "neologistic"}
     for word in said:
         edits = phoneme_edits(lexicon.accepted(word.target)[0], without_stress(word.phones))
