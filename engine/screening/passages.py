@@ -1,8 +1,7 @@
 """A long recording in passages that end at pauses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from torch import Tensor
@@ -13,21 +12,24 @@ from aphascope.engine.screening.cuts import PASSAGE, quiet_cut
 from aphascope.engine.screening.encoders import Encoders
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Passage:
     """Sound at 16 kHz. The encoders hear it when first asked."""
 
     encoders: Encoders
     samples: np.ndarray
     start: float = 0.0
+    _features: Tensor | None = field(default=None, init=False)
 
     @property
     def end(self) -> float:
         return self.start + len(self.samples) / RATE
 
-    @cached_property
+    @property
     def features(self) -> Tensor:
-        return self.encoders(self.samples)
+        if self._features is None:  # Python 3.11's cached_property has one lock for all instances
+            self._features = self.encoders(self.samples)
+        return self._features
 
 
 def passages(encoders: Encoders, audio: Audio) -> Iterator[Passage]:

@@ -13,7 +13,7 @@ from aphascope.engine.screening.search import Search
 from aphascope.engine.screening.signs import changed_shares
 from aphascope.engine.screening.slots import Slots
 from aphascope.engine.screening.vocabulary import Vocabulary
-from aphascope.engine.screening.words import NEAREST, Word
+from aphascope.engine.screening.words import KINDS, NEAREST, NEOLOGISTIC, Word
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,15 @@ def cut_into_words(slots: Slots, search: Search, shares: np.ndarray, vocabulary:
     changes = np.where(arcs.entry < 0, 1, changed_shares(arcs, vocabulary))
     for span in best_cuts(firsts, lasts, np.add.reduceat(likely, edges[:-1])):
         first, last, own = firsts[span], lasts[span], slice(*edges[span : span + 2])
-        entries, parts = arcs.entry[own], likely[own] / max(likely[own].sum(), 1e-300)
+        total = max(likely[own].sum(), 1e-300)
+        entries, parts = arcs.entry[own], likely[own] / total
         if parts[entries == NOISE].sum() > 0.5 or (entries == NOISE).all():
             continue
         meant: dict[str, float] = defaultdict(float)
-        for word, part in zip(vocabulary.owners[entries[entries >= 0]], parts[entries >= 0], strict=True):
+        aimed = (shares[own, : KINDS.index(NEOLOGISTIC)].sum(axis=1) / total)[
+            entries >= 0
+        ]  # a neologism aims at no word
+        for word, part in zip(vocabulary.owners[entries[entries >= 0]], aimed, strict=True):
             meant[vocabulary.words[word]] += part
         if not meant:
             nearest = vocabulary.owners[nearest_by_sound(search.moves, first, last, vocabulary)[:NEAREST]]

@@ -1,6 +1,7 @@
 """The one pipeline from a recording to its screened words. Importing this does not import torch."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,6 +57,7 @@ class Screener:
     ) -> Iterator[tuple["Passage", list["Stretch"]]]:
         """The passages in which somebody speaks, each cut into words. Every method judges these same words."""
         encoders, ear, own = self._listeners(progress)
+        from aphascope.engine.models.abreast import abreast
         from aphascope.engine.screening.passages import passages
         from aphascope.engine.screening.vocabulary import vocabulary
 
@@ -63,12 +65,19 @@ class Screener:
         known = vocabulary(
             tuple((word, one) for word in lexicon.user_words() for one in lexicon.pronunciations(word))
         )
-        for passage in passages(encoders, audio):
-            if progress:
-                progress("Screening", passage.start / audio.duration)
+
+        def read(passage: "Passage") -> tuple["Passage", list["Stretch"]]:
             end = min(passage.end, audio.duration)
-            if passage.samples.any() and (stretches := ear.read(ear.hear(passage, own), end, known)):
-                yield passage, stretches
+            return passage, ear.read(ear.hear(passage, own), end, known) if passage.samples.any() else []
+
+        if progress:
+            progress("Screening", 0)
+        with closing(abreast(read, passages(encoders, audio), encoders.device)) as readings:
+            for passage, stretches in readings:
+                if progress:
+                    progress("Screening", min(passage.end / audio.duration, 1))
+                if stretches:
+                    yield passage, stretches
 
     def _listeners(self, progress: Progress | None) -> tuple["Encoders", "Ear", "Model | None"]:
         """The last is the analyzer's model, if a lab has trained its recogniser."""
