@@ -9,7 +9,8 @@ import torch
 
 from aphascope.engine.models.device import Device
 
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 _MOST = 4  # at once, for each takes its own memory
 
 
