@@ -5,6 +5,9 @@ from fractions import Fraction
 import av
 import numpy as np
 
+# At a constant bit rate, the MP3 encoder of PyAV 19.2 fails to finish a stereo file.
+_ENCODING = {"vorbis": {"strict": "-2"}, "aac": {"aac_pns": "0"}, "libmp3lame": {"abr": "1", "b": "128000"}}
+
 
 def sweep(seconds, rate):
     """A tone that never repeats its pitch for long, so that a shift of one sample shows."""
@@ -22,7 +25,7 @@ def encode(path, samples, rate, codec="pcm_s16le", *, repeats=1, video_lead=None
     layout = {1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}[len(samples)]
     with av.open(str(path), "w", options=options or {}) as file:
         video = None if video_lead is None else file.add_stream("mpeg4", rate=25, width=32, height=32)
-        stream = file.add_stream(codec, rate=rate, layout=layout, options={"strict": "-2", "aac_pns": "0"})
+        stream = file.add_stream(codec, rate=rate, layout=layout, options=_ENCODING.get(codec, {}))
         if video:
             for index in range(round(25 * (video_lead + samples.shape[1] / rate))):
                 picture = av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), "u1"))

@@ -47,7 +47,7 @@ class Decoder:
     def _open(self) -> None:
         options = {"protocol_whitelist": "file", "format_whitelist": _CONTAINERS}
         try:
-            self._container = av.open(str(self._path.absolute()), options=options, metadata_errors="ignore")
+            self._container = av.open(str(self._path.absolute()), options=options)
         except av.FFmpegError as error:
             cause = (
                 error.strerror if isinstance(error, OSError) else "not a sound file, or damaged or cut off"

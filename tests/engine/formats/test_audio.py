@@ -84,6 +84,15 @@ def test_reading_on_is_seamless_where_time_stamps_are_coarse(tmp_path, length):
     np.testing.assert_array_equal(np.concatenate(pieces), audio.samples(48000, 140000)[2000:])
 
 
+def test_a_title_that_is_not_utf_8_does_not_keep_a_file_from_opening(tmp_path):
+    path = tmp_path / "a.wav"
+    write_wav(path, tone(1, 8000), 8000)
+    tags = b"INFOINAM" + struct.pack("<I", 4) + "Zoë\0".encode("cp1252")
+    body = path.read_bytes()[8:] + b"LIST" + struct.pack("<I", len(tags)) + tags
+    path.write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    assert open_audio(path).duration == 1
+
+
 def test_a_channel_can_be_chosen(tmp_path):
     left, right = tone(1, 8000, 300), tone(1, 8000, 500)
     path = encode(tmp_path / "a.wav", [left, right], 8000)
