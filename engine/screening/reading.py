@@ -48,14 +48,12 @@ def cut_into_words(slots: Slots, search: Search, shares: np.ndarray, vocabulary:
     changes = np.where(arcs.entry < 0, 1, changed_shares(arcs, vocabulary))
     for span in best_cuts(firsts, lasts, np.add.reduceat(likely, edges[:-1])):
         first, last, own = firsts[span], lasts[span], slice(*edges[span : span + 2])
-        total = max(likely[own].sum(), 1e-300)
-        entries, parts = arcs.entry[own], likely[own] / total
+        entries, parts = arcs.entry[own], likely[own] / max(likely[own].sum(), 1e-300)
         if parts[entries == NOISE].sum() > 0.5 or (entries == NOISE).all():
             continue
         meant: dict[str, float] = defaultdict(float)
-        aimed = (shares[own, : KINDS.index(NEOLOGISTIC)].sum(axis=1) / total)[
-            entries >= 0
-        ]  # a neologism aims at no word
+        kind = kinds[first:last].mean(axis=0)
+        aimed = parts[entries >= 0] * (1 - kind[KINDS.index(NEOLOGISTIC)])  # a neologism aims at no word
         for word, part in zip(vocabulary.owners[entries[entries >= 0]], aimed, strict=True):
             meant[vocabulary.words[word]] += part
         if not meant:
@@ -64,7 +62,5 @@ def cut_into_words(slots: Slots, search: Search, shares: np.ndarray, vocabulary:
         start, end = round(slots.phones[first].start, 3), round(slots.phones[last - 1].end, 3)
         heard, exact = slots.labels[first:last], search.exact[own.start]
         changed = changes[own][np.argmax(parts * (entries >= 0))]
-        stretches.append(
-            Stretch(start, end, heard, kinds[first:last].mean(axis=0), dict(meant), exact, changed)
-        )
+        stretches.append(Stretch(start, end, heard, kind, dict(meant), exact, changed))
     return stretches
