@@ -125,6 +125,14 @@ class Analyst(QObject):
         self.progressed.emit("Analysing", None)
         self.worker.submit(name, lambda job: work(analyzer), finish, self.fail)
 
+    def run_first(self, name: str, work: Callable[[Job], Any], done: Callback, failed: Callback) -> None:
+        """Ahead even of the item in hand, whose maps can take a minute. Its analysis goes on afterwards."""
+        interrupted = self.worker.busy("item")
+        self.worker.cancel("folder", "item")
+        self.worker.submit(name, work, done, failed)
+        if interrupted:
+            self._look_up()
+
     def report(self, job: Job, message: str, fraction: float | None) -> None:
         """The engine's progress callback, on the worker's thread."""
         job.send(lambda _: self.progressed.emit(message, fraction), None)

@@ -36,7 +36,7 @@ class Status(QStatusBar):
         self.progress.setRange(0, 0 if fraction is None else 100)
         self.progress.setValue(round(100 * (fraction or 0)))
         device = self._analyst.analyzer.device
-        self.device.setText(f"Running on {device}" if device else "Model not loaded")
+        self.device.setText(f"Running on {device}" if device else "")
 
     def _show_times(self) -> None:
         start, end, _ = self._session.selection

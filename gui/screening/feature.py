@@ -43,8 +43,7 @@ class Screening(Feature):
 
         self.window.panels.bring(_PANEL)
         self.window.notices.clear(_JOB)
-        analyst.worker.cancel("folder")
-        analyst.worker.submit(_JOB, work, done, self._failed)
+        analyst.run_first(_JOB, work, done, self._failed)
         analyst.progressed.emit("Screening", None)
 
     def _failed(self, problem: Problem) -> None:

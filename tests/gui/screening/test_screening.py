@@ -77,6 +77,18 @@ def test_words_never_land_in_another_recording(desk, tmp_path):
     assert not desk.labels("screening") and not desk.panel.isVisible()
 
 
+def test_screening_does_not_wait_for_the_analysis_which_then_goes_on(desk, tmp_path):
+    analyzer = desk.window.analyst.analyzer
+    analyzer.running.clear()
+    desk.window.opener.open_path(write_recording(tmp_path / "long.wav"))
+    desk.wait(lambda: len(analyzer.requests) == 2)
+    desk.press("Ctrl+Shift+U")
+    desk.wait(lambda: desk.labels("screening"), seconds=10)
+    analyzer.running.set()
+    desk.wait()
+    assert desk.session.maps and len(desk.labels("screening")) == 3
+
+
 def test_a_failure_is_told(desk, monkeypatch):
     def fail(*_):
         raise Problem("no model here")
