@@ -12,7 +12,8 @@ import numpy as np
 from aphascope.engine.models.frames import RATE
 from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training.augment import add_noise, coloured_noise
-from aphascope.engine.training.voices import BREAK, piper
+from aphascope.engine.training.synthesis import BREAK
+from aphascope.engine.training.voices import piper
 
 # For each word, its turns: the examiner's, the patient's, and seconds of silence. Capitals are phones.
 _ITEMS = {

@@ -15,8 +15,8 @@ from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training.corpus import Sentence, pieces
 from aphascope.engine.training.scripts import draw_script, mutate, perform
 from aphascope.engine.training.splicing import SplicedVoice
+from aphascope.engine.training.synthesis import Voice
 from aphascope.engine.training.utterance import Utterance
-from aphascope.engine.training.voices import Voice
 
 
 @dataclass(frozen=True)

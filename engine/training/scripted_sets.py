@@ -20,7 +20,8 @@ from aphascope.engine.phonology.lexicon import Lexicon
 from aphascope.engine.training.augment import add_noise, coloured_noise
 from aphascope.engine.training.scripts import Script, draw_script, mutate, perform
 from aphascope.engine.training.sources import VOICES
-from aphascope.engine.training.voices import Voice, piper
+from aphascope.engine.training.synthesis import Voice
+from aphascope.engine.training.voices import piper
 
 _MARGIN = 0.3  # seconds of room noise before and after
 _ATTEMPTS = 5

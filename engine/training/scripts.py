@@ -10,8 +10,8 @@ import numpy as np
 from aphascope.engine.document.item import Error
 from aphascope.engine.phonology.alignment import align, distance
 from aphascope.engine.phonology.inventory import PHONEMES, VOWELS, without_stress
+from aphascope.engine.training.synthesis import Voice
 from aphascope.engine.training.utterance import Utterance, join, silence
-from aphascope.engine.training.voices import Voice
 
 Phones = tuple[str, ...]  # with stress digits
 

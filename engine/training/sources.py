@@ -16,7 +16,8 @@ from aphascope.engine.phonology.lexicon import Lexicon, target_words
 from aphascope.engine.training import material
 from aphascope.engine.training.corpus import Sentence, align_entry
 from aphascope.engine.training.material import Response, Vocabulary
-from aphascope.engine.training.voices import Voice, espeak, festival, flite, piper
+from aphascope.engine.training.synthesis import Voice
+from aphascope.engine.training.voices import espeak, festival, flite, piper
 
 CORPORA = ("read", "learners")
 _VALIDATION = slice(5, None, 10)  # every tenth speaker of a train split

@@ -13,8 +13,8 @@ from aphascope.engine.document.tiers import Interval
 from aphascope.engine.models.frames import RATE
 from aphascope.engine.phonology.inventory import VOWELS, without_stress
 from aphascope.engine.training.corpus import Sentence
+from aphascope.engine.training.synthesis import BREAK
 from aphascope.engine.training.utterance import Utterance
-from aphascope.engine.training.voices import BREAK
 
 _SILENCE = ""
 _OVERLAP = 64  # samples of cross-fade on each side of a join

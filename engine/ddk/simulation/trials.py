@@ -11,8 +11,8 @@ from aphascope.engine.ddk.simulation.tokens import Token, splicer, syllables_of,
 from aphascope.engine.ddk.tasks import SYLLABLES, TASKS
 from aphascope.engine.models.frames import RATE
 from aphascope.engine.training.augment import add_noise, coloured_noise
+from aphascope.engine.training.synthesis import Voice
 from aphascope.engine.training.utterance import Utterance, join, silence
-from aphascope.engine.training.voices import Voice
 
 TEST_SEED, VALIDATION_SEED = 1010, 2020
 RATES = (1.5, 2.5, 3.5, 5.0, 6.0, 7.0, 8.0, 9.0)  # syllables a second

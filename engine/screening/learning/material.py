@@ -20,10 +20,11 @@ from aphascope.engine.screening.learning.scripted import (
     script,
 )
 from aphascope.engine.screening.words import NEOLOGISTIC, PHONEMIC
+from aphascope.engine.training.accents import Accent
 from aphascope.engine.training.corpus import Sentence
 from aphascope.engine.training.scripts import Phones, mutate
+from aphascope.engine.training.synthesis import BREAK, Voice
 from aphascope.engine.training.utterance import Utterance
-from aphascope.engine.training.voices import BREAK, Voice
 
 _ALONE = 0.4  # of the scripted utterances are one word
 _ANY_WORD = 0.2  # of the longer words give way to one from anywhere in the dictionary
@@ -68,6 +69,12 @@ def garbled(text: Sequence[str], lexicon: Lexicon, rng: np.random.Generator) -> 
     words = [_any_word(rng)] if rng.random() < _ALONE else words
     sayable = all(word in lexicon and _vowels(lexicon.pronunciations(word)[0]) for word in words)
     return [_said(word, lexicon, rng) for word in words] if sayable else []
+
+
+def within(accent: Accent, text: Sequence[str], lexicon: Lexicon, rng: np.random.Generator) -> list[Said]:
+    """Garbled, with only the words that this accent can say. So many go that the text is often drawn twice."""
+    drawn = [word for _ in range(rng.integers(1, 3)) for word in garbled(text, lexicon, rng)]
+    return [word for word in drawn if accent.can_say(word.phones)]
 
 
 def ordinary(text: Sequence[str], lexicon: Lexicon, rng: np.random.Generator) -> list[Said]:

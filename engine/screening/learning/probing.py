@@ -16,8 +16,8 @@ from aphascope.engine.screening.learning.scripted import moved, neologism
 from aphascope.engine.screening.methods.clusters import Embedder
 from aphascope.engine.screening.passages import Passage
 from aphascope.engine.training.scripts import Phones, mutate
+from aphascope.engine.training.synthesis import Voice
 from aphascope.engine.training.utterance import Utterance, join, silence
-from aphascope.engine.training.voices import Voice
 
 TASKS = ("phoneme_movement", "phoneme_add_delete", "in_dictionary")
 _WORDS, _EACH, _FOLDS = 20, 160, 5

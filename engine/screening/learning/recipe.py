@@ -7,7 +7,6 @@ import argparse
 import random
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,34 +14,19 @@ import torch
 from tqdm import tqdm
 
 from aphascope.engine.models.device import best_device
-from aphascope.engine.phonology.lexicon import Lexicon, target_words
 from aphascope.engine.screening.ear import FILE, Ear
 from aphascope.engine.screening.encoders import Encoders
 from aphascope.engine.screening.head import Head
-from aphascope.engine.screening.learning import lessons, material, teaching, weighing
+from aphascope.engine.screening.learning import lessons, teaching, weighing
 from aphascope.engine.screening.learning.material import Lesson
-from aphascope.engine.screening.learning.scripted import sentences_of
+from aphascope.engine.screening.learning.speakers import MINUTES, lessons_of
 from aphascope.engine.screening.vocabulary import vocabulary
-from aphascope.engine.training import sources
 from aphascope.engine.training.features import compact
-from aphascope.engine.training.sources import CORPORA, VOICES, kept
-from aphascope.engine.training.splicing import SplicedVoice
+from aphascope.engine.training.sources import kept
 from aphascope.engine.training.starter import keep
 from aphascope.engine.training.utterance import Utterance
-from aphascope.engine.training.voices import pico
 
-# Minutes of each source: for the head, and then for the scales, whose real speakers the head never hears.
-MINUTES = {
-    "read": (200, 14),
-    "learners": (40, 5),
-    "spliced": (105, 15),
-    "flite": (120, 18),
-    "piper": (90, 8),
-    "pico": (80, 8),
-    "espeak": (35, 5),
-    "validation": (0, 7),
-}
-ALONE = 1200, 600  # lessons that are heard a second time, each as a short recording of its own
+ALONE = 3800, 1100  # lessons that are heard a second time, each as a short recording of its own
 HEAD_EPOCHS, SCALES_EPOCHS = 12, 12
 _SHARD = 100  # passages
 
@@ -58,7 +42,7 @@ def build(speech: Path, work: Path, out: Path = FILE) -> None:
             one
             for source in MINUTES
             for one in kept(
-                work / f"screening-{source}-{held:d}.pkl", partial(_speak, speech, work, source, held)
+                work / f"screening-{source}-{held:d}.pkl", partial(lessons_of, speech, work, source, held)
             )
         ]
         for held in (False, True)
@@ -87,25 +71,6 @@ def build(speech: Path, work: Path, out: Path = FILE) -> None:
         for example in weighing.examples(heard, passage, vocabulary())
     ]
     Ear(head, weighing.fit(examples, SCALES_EPOCHS)).save(out)
-
-
-def _speak(speech: Path, work: Path, source: str, held: bool) -> list[Lesson]:
-    lexicon, seed, seconds = Lexicon(), 2 * list(MINUTES).index(source) + held, 60 * MINUTES[source][held]
-    if source in CORPORA:
-        rng, sentences = np.random.default_rng(seed), chain(*sources.aligned(speech, work, source, held))
-        runs = [lesson for sentence in sentences for lesson in material.real(sentence, lexicon, rng)]
-        runs = [runs[index] for index in rng.permutation(len(runs))]
-        return runs[: np.searchsorted(np.cumsum([run.utterance.duration for run in runs]), seconds)]
-    voices = (VOICES | {"pico": [pico]}).get(source) or [
-        *map(SplicedVoice, sources.aligned(speech, work, "read", held))
-    ]
-    if held:
-        texts = sentences_of([speech / f"{corpus}.tsv" for corpus in CORPORA], lexicon)
-        return material.scripted(voices, material.ordinary, texts, seconds, seed)
-    entries = chain(*sources.speakers(speech / "read.tsv", validation=False).values())
-    return material.scripted(
-        voices, material.garbled, [target_words(e.target) for e in entries], seconds, seed
-    )
 
 
 def _encoded(

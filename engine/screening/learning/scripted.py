@@ -25,9 +25,11 @@ from aphascope.engine.phonology.inventory import without_stress
 from aphascope.engine.phonology.lexicon import Lexicon, target_words
 from aphascope.engine.screening.words import KINDS, PHONEMIC
 from aphascope.engine.training.augment import add_noise, coloured_noise
+from aphascope.engine.training.hts import hts
 from aphascope.engine.training.scripts import Phones, mutate
 from aphascope.engine.training.sources import VOICES
-from aphascope.engine.training.voices import BREAK, Voice, festival, flite
+from aphascope.engine.training.synthesis import BREAK, Voice
+from aphascope.engine.training.voices import festival, flite
 from aphascope.resources import FOLDER
 
 CORRECT = KINDS[0]
@@ -57,7 +59,7 @@ class Said(NamedTuple):
 
 # No weight has heard these voices. Settings are chosen on `validation`, and nothing on `test` or its sentences.
 SETS = {
-    "validation": Recipe(1102, [festival(f"us{number}_mbrola") for number in (1, 2, 3)], 240, 300),
+    "validation": Recipe(1102, [festival("us3_mbrola"), hts("clb")], 300, 300),
     "test": Recipe(1101, [*VOICES["test"], flite("slt"), flite("kal16")], 160, 300),
 }
 

@@ -1,5 +1,6 @@
 import shutil
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +12,10 @@ from aphascope.engine.document.tiers import Interval
 from aphascope.engine.phonology.alignment import phoneme_edits
 from aphascope.engine.phonology.inventory import without_stress
 from aphascope.engine.phonology.lexicon import Lexicon
-from aphascope.engine.training import augment, voices
+from aphascope.engine.training import augment, mbrola, prosody, voices
+from aphascope.engine.training.accents import BRITISH
 from aphascope.engine.training.corpus import Sentence, pieces
+from aphascope.engine.training.hts import hts
 from aphascope.engine.training.near_misses import near_miss
 from aphascope.engine.training.scripts import Script, draw_script, mutate, perform
 from aphascope.engine.training.splicing import SplicedVoice
@@ -83,20 +86,39 @@ def test_pieces_and_splices_leave_out_words_that_cannot_be_trusted():
 
 
 @pytest.mark.parametrize(
-    ("program", "voice"),
+    ("needed", "voice"),
     [
         ("flite", voices.flite("rms")),
         ("espeak-ng", voices.espeak),
         ("festival", voices.festival("ked_diphone")),
+        ("/usr/share/festival/voices/english/rab_diphone", voices.festival("rab_diphone", BRITISH)),
+        ("/usr/share/mbrola/us2", mbrola.AMERICANS[1]),
+        ("/usr/share/RHVoice/voices/bdl", hts("bdl")),
     ],
 )
-def test_a_synthesiser_says_and_times_the_phones(program, voice):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
+def test_a_synthesiser_says_and_times_the_phones(needed, voice):
+    if not (shutil.which(needed) or Path(needed).exists()):
+        pytest.skip(f"{needed} is not installed")
     said = next(filter(None, (voice(CACTUS, np.random.default_rng(seed)) for seed in range(5))))
     assert tuple(phone.label for phone in said.phones) == without_stress(CACTUS)
     vowel, last = (said.cut(*said.phones[index][:2]).samples for index in (1, 5))
     assert np.mean(np.diff(np.sign(last)) != 0) > 2 * np.mean(np.diff(np.sign(vowel)) != 0)  # an S hisses
+
+
+def test_an_accent_refuses_the_words_that_it_would_say_otherwise():
+    sayable = [
+        word for word in ("rat", "car", "bird", "see") if BRITISH.can_say(Lexicon().pronunciations(word)[0])
+    ]
+    assert sayable == ["rat", "see"]
+    assert not BRITISH.without("AE").can_say(CACTUS)
+
+
+def test_an_intoned_voice_keeps_its_times_on_the_sound():
+    phones = ("S", "T", "AE1", "K")
+    said = prosody.intoned([sentence(), sentence()])(phones, np.random.default_rng(0))
+    assert tuple(phone.label for phone in said.phones) == without_stress(phones)
+    assert said.phones[2].end - said.phones[2].start > 0.12  # the stressed vowel was 0.1 s, like the others
+    assert said.duration - said.phones[-1].end == pytest.approx(0.094, abs=0.015)
 
 
 def test_a_near_miss_is_one_phoneme_away_and_never_an_accepted_form():
