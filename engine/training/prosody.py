@@ -35,7 +35,8 @@ _TAIL = 0.05  # seconds of silence, so that Praat finds the last pulses
 
 def planned(words: Sequence[Sequence[str]], rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """For each phone, its seconds, and its pitch as a multiple of the speaker's usual one."""
-    pace, seconds, semitones = rng.uniform(0.95, 1.45), [], {}
+    seconds: list[float] = []
+    pace, semitones = rng.uniform(0.95, 1.45), {}
     for number, word in enumerate(words, 1):
         minor = len(word) < 4 and number < len(words) and rng.random() < 0.7
         for phone in word:

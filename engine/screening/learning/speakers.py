@@ -4,7 +4,7 @@ The head gets about five times as many phones wrong in a new voice as in one tha
 many makes. The scales must learn how far to trust it with a stranger, so most of their voices are new to it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,6 +17,7 @@ from aphascope.engine.screening.learning.material import Lesson
 from aphascope.engine.screening.learning.scripted import SETS, sentences_of
 from aphascope.engine.training import sources
 from aphascope.engine.training.accents import BRITISH
+from aphascope.engine.training.corpus import Sentence
 from aphascope.engine.training.hts import hts
 from aphascope.engine.training.mbrola import AMERICANS, GERMANS
 from aphascope.engine.training.prosody import intoned
@@ -51,7 +52,10 @@ _VOICES: dict[str, Sequence[Voice]] = {
     "british": [festival("rab_diphone", BRITISH)],
     "strangers": [*list(SETS["validation"].voices) * 6, *VOICES["validation"]],
 }
-_FROM_READERS = {"spliced": SplicedVoice, "intoned": intoned}
+_FROM_READERS: dict[str, Callable[[Sequence[Sentence]], Voice]] = {
+    "spliced": SplicedVoice,
+    "intoned": intoned,
+}
 
 
 def lessons_of(speech: Path, work: Path, source: str, for_scales: bool) -> list[Lesson]:
