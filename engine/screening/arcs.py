@@ -7,7 +7,7 @@ import numpy as np
 from aphascope.engine.phonology.inventory import VOWELS
 from aphascope.engine.screening.moves import TALLIES, Moves
 from aphascope.engine.screening.slots import Slots
-from aphascope.engine.screening.vocabulary import LONGEST, Vocabulary
+from aphascope.engine.screening.vocabulary import LONGEST, SWAP, Vocabulary
 
 UNKNOWN, NOISE = -1, -2  # in place of an entry of the vocabulary
 _UNKNOWN, _UNKNOWN_PHONE = 3.0, 0.9  # the cost of a string that is no word, and the weight of its sounds' own
@@ -16,6 +16,10 @@ _LONG = 8  # phones; each one more costs a nat in a string that is no word
 _BREAK = 50.0  # for each second of silence within a word, beyond a stop's closure
 _COMMON = 13.0  # the cost of a word that is said twice in a million
 _AT_START, _AT_END = TALLIES.index("at_start"), TALLIES.index("at_end")
+
+_SWAPPED = np.array(
+    [{"cost": SWAP, "replaced": 1, "swapped": 1}.get(name, 0) for name in TALLIES], np.float32
+)
 
 
 class Arcs(NamedTuple):
@@ -81,7 +85,9 @@ def _known(moves: Moves, vocabulary: Vocabulary, crossing: np.ndarray) -> Arcs:
         way, child = _spread(vocabulary.first_child, node)
         sound = vocabulary.sound[child]
         advance(np.r_[way, way], np.r_[sound, sound + sounds], np.r_[child, child])
-    return Arcs(*map(np.concatenate, zip(*found, strict=True)))
+    arcs = Arcs(*map(np.concatenate, zip(*found, strict=True)))
+    arcs.tallies[vocabulary.swapped[arcs.entry]] += _SWAPPED
+    return arcs
 
 
 def _spread(starts: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -110,7 +116,8 @@ def _unknown(slots: Slots, moves: Moves, vocabulary: Vocabulary, crossing: np.nd
 def nearest_by_sound(moves: Moves, first: int, last: int, vocabulary: Vocabulary) -> np.ndarray:
     """For a string far from every word: the entries of the common words of about its length, nearest first."""
     costs, lengths = vocabulary.costs[vocabulary.owners], vocabulary.lengths
-    entries = np.flatnonzero((costs < _COMMON) & (np.abs(lengths - min(last - first, 12)) <= 1))
+    fits = np.abs(lengths - min(last - first, 12)) <= 1
+    entries = np.flatnonzero((costs < _COMMON) & fits & ~vocabulary.swapped)
     said_as, gap = moves.matched[first:last, :, 0], moves.added[:, 0].max()
     rows = [np.repeat(gap * np.arange(len(said_as) + 1)[:, None], len(entries), axis=1)]
     for sound in vocabulary.sounds[entries, : lengths[entries].max()].T:

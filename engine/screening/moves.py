@@ -16,6 +16,7 @@ from aphascope.engine.screening.vocabulary import SOUNDS, SYMBOL_OF
 TALLIES = (
     *("cost", "doubt", "far", "by_frames", "stress", "replaced", "added", "dropped", "shared", "doubled"),
     *("distance", "near", "loose", "weak", "strong", "t_or_d", "glide", "seconds", "at_start", "at_end"),
+    "swapped",
 )
 _TRUST = 0.8  # in the recogniser, whose scores are too sure
 _WRONG, _PER_FEATURE = 5.5, 0.3  # the cost of saying one sound for another

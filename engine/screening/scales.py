@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from aphascope.engine.screening.search import Search
 from aphascope.engine.screening.words import KINDS
 
-_SIGNS, _UNITS = 52, 48
+_SIGNS, _UNITS = 53, 96
 
 
 class Scales(nn.Module):

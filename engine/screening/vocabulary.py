@@ -23,6 +23,8 @@ SYMBOL_OF = np.array([INDEX[sound.rstrip("0")] for sound in SOUNDS])  # as the r
 _NUMBER = {sound: number for number, sound in enumerate(SOUNDS)}
 RAREST = 16.0  # the most that a word in use costs; a rare name costs more
 _OWN_WORD = 10.0  # the cost of a word that the user added
+SWAP = 7.0  # the cost of two consonants changing places, as in "ephelant"
+_SWAPPABLE = 14.5  # rarer words get no such entries, which would double the tree
 _SMOOTHING = 150  # counts that a pair of phones borrows from its second one
 
 
@@ -36,7 +38,8 @@ def encode(pronunciations: Sequence[Phones]) -> np.ndarray:
 
 class Vocabulary:
     """Node 0 is the tree's root. The children of a node are `first_child[node]` up to `first_child[node + 1]`, and
-    the entries that end there are `first_entry[node]` up to `first_entry[node + 1]`, commonest first."""
+    the entries that end there are `first_entry[node]` up to `first_entry[node + 1]`, commonest first.
+    An entry is a pronunciation, or one with two consonants `swapped`."""
 
     def __init__(self, own: Sequence[tuple[str, Phones]] = ()) -> None:
         """`own` are the user's words."""
@@ -51,9 +54,13 @@ class Vocabulary:
             owners = np.r_[file["owner_steps"].cumsum(dtype=int), len(shipped) + np.arange(len(own))]
             sounds = np.r_[file["sounds"], encode([phones for _, phones in own])]
         self._triples = _triples(sounds[self.costs[owners] <= RAREST])
-        ends = self._grow(sounds, self.costs[owners])
+        usual = np.flatnonzero(self.costs[owners] < _SWAPPABLE)
+        source, jumbled = _swaps(sounds[usual])
+        swapped = np.repeat([False, True], [len(sounds), len(jumbled)])
+        owners, sounds = np.r_[owners, owners[usual[source]]], np.r_[sounds, jumbled]
+        ends = self._grow(sounds, self.costs[owners] + SWAP * swapped)
         order = np.lexsort((self.costs[owners], ends))
-        self.owners, self.sounds = owners[order], sounds[order]
+        self.owners, self.sounds, self.swapped = owners[order], sounds[order], swapped[order]
         self.lengths = np.count_nonzero(self.sounds, axis=1)
         self.first_entry = np.searchsorted(ends[order], np.arange(len(self.sound) + 1))
 
@@ -91,6 +98,17 @@ class Vocabulary:
         self.first_child = np.searchsorted(parents, np.arange(count + 1))
         self.cheapest = np.concatenate(cheapest)  # the cost of the commonest word below each node
         return at
+
+
+def _swaps(sounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each way for two consonants before vowels to change places: the row that it comes from, and its sounds."""
+    vowel = np.isin(SYMBOL_OF, [INDEX[one] for one in VOWELS])[sounds]
+    onset = ~vowel[:, :-1] & vowel[:, 1:]
+    rows, first, second = np.nonzero(np.triu(onset[:, :, None] & onset[:, None], 1))
+    jumbled, each = sounds[rows], np.arange(len(rows))
+    jumbled[each, first], jumbled[each, second] = sounds[rows, second], sounds[rows, first]
+    differs = sounds[rows, first] != sounds[rows, second]
+    return rows[differs], jumbled[differs]
 
 
 def _triples(sounds: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ from aphascope.engine.training.sources import kept
 from aphascope.engine.training.starter import keep
 from aphascope.engine.training.utterance import Utterance
 
-ALONE = 3800, 1100  # lessons that are heard a second time, each as a short recording of its own
+ALONE = 3800, 1700  # lessons that are heard a second time, each as a short recording of its own
 HEAD_EPOCHS, SCALES_EPOCHS = 12, 12
 _SHARD = 100  # passages
 

@@ -57,7 +57,7 @@ class Said(NamedTuple):
     phones: Phones
 
 
-# No weight has heard these voices. Settings are chosen on `validation`, and nothing on `test` or its sentences.
+# The recogniser has heard none of these voices. Settings are chosen on `validation`, and nothing on `test` or its sentences.
 SETS = {
     "validation": Recipe(1102, [festival("us3_mbrola"), hts("clb")], 300, 300),
     "test": Recipe(1101, [*VOICES["test"], flite("slt"), flite("kal16")], 160, 300),

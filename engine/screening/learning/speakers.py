@@ -1,7 +1,7 @@
 """Who speaks the screening recogniser's lessons, and for how long.
 
 The head gets about five times as many phones wrong in a new voice as in one that it knows, so it needs many voices of
-many makes. The scales must learn how far to trust it with a stranger, so most of their voices are new to it.
+many makes. The scales must learn how far to trust it with a stranger, so half of their speech is in voices new to it.
 """
 
 from collections.abc import Callable, Sequence
@@ -31,17 +31,17 @@ _GERMANS = {voice.name: voice for voice in GERMANS}
 MINUTES = {
     "read": (240, 14),
     "learners": (60, 5),
-    "spliced": (135, 0),
+    "spliced": (135, 15),
     "intoned": (110, 10),
-    "flite": (160, 8),
-    "piper": (110, 0),
-    "pico": (100, 0),
-    "espeak": (45, 0),
+    "flite": (160, 26),
+    "piper": (110, 8),
+    "pico": (100, 8),
+    "espeak": (45, 5),
     "hts": (35, 0),
     "mbrola": (105, 0),
     "british": (35, 0),
     **dict.fromkeys(_GERMANS, (14, 0)),
-    "strangers": (0, 66),
+    "strangers": (0, 73),
 }
 _VOICES: dict[str, Sequence[Voice]] = {
     **VOICES,

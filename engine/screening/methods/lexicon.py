@@ -12,7 +12,7 @@ from aphascope.engine.screening.vocabulary import RAREST
 from aphascope.engine.screening.words import NEOLOGISTIC, PHONEMIC, UNCERTAIN, UNFLAGGED, Word
 
 _DOUBTFUL, _SURE = 0.4, 0.45  # a word whose probability of being a paraphasia lies between is uncertain
-_LONG, _NEAR = 7, 0.25  # so many phonemes, with no larger share changed from a word's, are no neologism
+_LONG, _NEAR = 8, 0.25  # so many phonemes, with no larger share changed from a word's, are no neologism
 _FRAGMENT = 3  # phonemes
 
 

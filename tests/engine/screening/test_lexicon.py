@@ -36,6 +36,11 @@ def test_one_wrong_sound_is_phonemic(said):
     assert summary(screened(said)) == [("phonemic", "elephant")]
 
 
+@pytest.mark.parametrize(("said", "word"), [("F ER P IH0 K T", "perfect"), ("T IH S IH0 NG", "sitting")])
+def test_two_consonants_that_change_places_are_phonemic(said, word):
+    assert summary(screened(f"SH IY | W AA Z | {said}"))[2:] == [("phonemic", word)]
+
+
 def test_a_long_word_with_two_wrong_sounds_is_still_phonemic():
     assert summary(screened("S T R AY P AA R D")) == [("phonemic", "tripod")]
 
