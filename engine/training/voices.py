@@ -12,7 +12,7 @@ import soxr
 from huggingface_hub import hf_hub_download
 
 from aphascope.engine.models.frames import RATE
-from aphascope.engine.training.accents import AMERICAN, Accent
+from aphascope.engine.training.accents import AMERICAN, Accent, spelled
 from aphascope.engine.training.synthesis import BREAK, Voice, aligned, run, syllables_of, timed, words_of
 from aphascope.engine.training.utterance import Utterance
 
@@ -27,12 +27,11 @@ _SPELLINGS = {
     ).split(",")
 }
 # X-SAMPA as Pico reads it, where that is not the phone in lower case.
-_PICO = dict(
-    entry.split()
-    for entry in (  # noqa: SIM905
+_PICO = Accent(
+    spelled(
         r"AA A:,AE {,AH V,AH0 @,AO O:,AW a_U,AY a_I,EH E,ER 3`:,ER0 @`,EY e_I,IH I,IY i:,OW o_U,OY O_I,UH U,"
         r"UW u:,CH t_S,DH D,HH h,JH d_Z,NG N,R r\\,SH S,TH T,Y j,ZH Z"
-    ).split(",")
+    )
 )
 _HEAP = "500000"  # cells; Festival takes longer to clear its usual heap than to speak
 _ESPEAK_VARIANTS = ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "klatt", "klatt2", "Annie", "max")
@@ -62,11 +61,11 @@ def espeak(phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
 
 
 def pico(phones: Sequence[str], rng: np.random.Generator) -> Utterance | None:
-    def spelled(syllable: Sequence[str]) -> str:
+    def marked(syllable: Sequence[str]) -> str:
         stress = "".join({"1": r"\"", "2": "%"}.get(phone[-1], "") for phone in syllable)
-        return stress + "".join(_PICO.get(p, _PICO.get(p.rstrip("012"), p.lower())) for p in syllable)
+        return stress + "".join(map(_PICO.spell, syllable))
 
-    words = " ".join(f'<phoneme ph="{".".join(map(spelled, syllables_of(w)))}"/>' for w in words_of(phones))
+    words = " ".join(f'<phoneme ph="{".".join(map(marked, syllables_of(w)))}"/>' for w in words_of(phones))
     text = f'<speed level="{rng.integers(70, 105)}">{words}.</speed>'
     samples, _ = run(lambda wav: ["pico2wave", "-w", wav, text])
     return aligned(samples, phones, "pico")

@@ -57,7 +57,8 @@ class Said(NamedTuple):
     phones: Phones
 
 
-# The recogniser has heard none of these voices. Settings are chosen on `validation`, and nothing on `test` or its sentences.
+# The recogniser has heard none of these voices, and the scales only those of `validation`. Settings are chosen
+# on `validation`, and nothing on `test` or its sentences.
 SETS = {
     "validation": Recipe(1102, [festival("us3_mbrola"), hts("clb")], 300, 300),
     "test": Recipe(1101, [*VOICES["test"], flite("slt"), flite("kal16")], 160, 300),

@@ -1,6 +1,6 @@
 """Who speaks the screening recogniser's lessons, and for how long.
 
-The head gets about five times as many phones wrong in a new voice as in one that it knows, so it needs many voices of
+The head gets far more phones wrong in a new voice as in one that it knows, so it needs many voices of
 many makes. The scales must learn how far to trust it with a stranger, so half of their speech is in voices new to it.
 """
 
