@@ -10,7 +10,7 @@ import numpy as np
 from aphascope.engine.document.item import Error
 from aphascope.engine.phonology.alignment import align, distance
 from aphascope.engine.phonology.inventory import PHONEMES, VOWELS, without_stress
-from aphascope.engine.training.synthesis import Voice
+from aphascope.engine.training.synthesis import Voice, vowel_places
 from aphascope.engine.training.utterance import Utterance, join, silence
 
 Phones = tuple[str, ...]  # with stress digits
@@ -41,7 +41,7 @@ def draw_script(expected: Phones, aq: float, rng: np.random.Generator) -> Script
     for _ in range(min(rng.binomial(len(expected), 0.4 * severity), len(expected) // 3)):
         said = mutate(said, rng)
     script = Script(expected, said, hesitation=rng.uniform(0.3, 0.5 + severity))
-    nuclei = [index for index, phone in enumerate(said) if phone[-1].isdigit()]
+    nuclei = vowel_places(said)
     if rng.random() < 0.05 + 0.25 * severity:
         script = replace(script, filler=_FILLERS[rng.integers(len(_FILLERS))])
     if rng.random() < 0.12:

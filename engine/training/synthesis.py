@@ -25,9 +25,13 @@ def words_of(phones: Sequence[str]) -> list[list[str]]:
     return [list(word) for parted, word in groupby(phones, BREAK.__eq__) if not parted]
 
 
+def vowel_places(phones: Sequence[str]) -> list[int]:
+    return [index for index, phone in enumerate(phones) if phone[-1].isdigit()]
+
+
 def syllables_of(phones: Sequence[str]) -> list[Sequence[str]]:
     """Each vowel closes a syllable, and the last one keeps the consonants after it."""
-    ends = [index + 1 for index, phone in enumerate(phones) if phone[-1].isdigit()][:-1]
+    ends = [place + 1 for place in vowel_places(phones)[:-1]]
     return [phones[first:last] for first, last in pairwise([0, *ends, len(phones)])]
 
 

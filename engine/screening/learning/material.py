@@ -23,7 +23,7 @@ from aphascope.engine.screening.words import NEOLOGISTIC, PHONEMIC
 from aphascope.engine.training.accents import Accent
 from aphascope.engine.training.corpus import Sentence
 from aphascope.engine.training.scripts import Phones, mutate
-from aphascope.engine.training.synthesis import BREAK, Voice
+from aphascope.engine.training.synthesis import BREAK, Voice, vowel_places
 from aphascope.engine.training.utterance import Utterance
 
 _ALONE = 0.4  # of the scripted utterances are one word
@@ -67,7 +67,7 @@ def garbled(text: Sequence[str], lexicon: Lexicon, rng: np.random.Generator) -> 
     words = text[int(rng.integers(max(len(text) - count, 0) + 1)) :][:count]
     words = [_any_word(rng) if len(word) > 3 and rng.random() < _ANY_WORD else word for word in words]
     words = [_any_word(rng)] if rng.random() < _ALONE else words
-    sayable = all(word in lexicon and _vowels(lexicon.pronunciations(word)[0]) for word in words)
+    sayable = all(word in lexicon and vowel_places(lexicon.pronunciations(word)[0]) for word in words)
     return [_said(word, lexicon, rng) for word in words] if sayable else []
 
 
@@ -120,8 +120,8 @@ def blend(rng: np.random.Generator) -> Phones:
     """The start of one word and the end of another, joined at a vowel, and then changed: English, but no word."""
     while True:
         one, other = (dictionary.look_up(_any_word(rng))[0] for _ in range(2))
-        if _vowels(one) and _vowels(other):
-            said = one[: rng.choice(_vowels(one))] + other[rng.choice(_vowels(other)) :]
+        if vowel_places(one) and vowel_places(other):
+            said = one[: rng.choice(vowel_places(one))] + other[rng.choice(vowel_places(other)) :]
             if 4 <= len(said) <= 10 and sum(phone.endswith("1") for phone in said) == 1:
                 return mutate(mutate(said, rng), rng)
 
@@ -143,10 +143,6 @@ def _marks(said: Sequence[Said]) -> tuple[Mark, ...]:
         for word in said
         for index, phone in enumerate(word.phones)
     )
-
-
-def _vowels(phones: Phones) -> list[int]:
-    return [index for index, phone in enumerate(phones) if phone[-1].isdigit()]
 
 
 def _any_word(rng: np.random.Generator) -> str:

@@ -1,6 +1,6 @@
 """Who speaks the screening recogniser's lessons, and for how long.
 
-The head gets far more phones wrong in a new voice as in one that it knows, so it needs many voices of
+The head gets far more phones wrong in a new voice than in one that it knows, so it needs many voices of
 many makes. The scales must learn how far to trust it with a stranger, so half of their speech is in voices new to it.
 """
 
@@ -43,6 +43,7 @@ MINUTES = {
     **dict.fromkeys(_GERMANS, (14, 0)),
     "strangers": (0, 73),
 }
+# A voice that is listed several times is drawn that much more often.
 _VOICES: dict[str, Sequence[Voice]] = {
     **VOICES,
     **{name: [voice] for name, voice in _GERMANS.items()},
